@@ -10,10 +10,10 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.measure import REPO
+from grader.answers.statements import defined_name
 from grader.course.config import Assignment, load_assignment
 from grader.course.solutions import Variant, variants
 from grader.course.source import parse
-from grader.kernel.statements import defined_name
 
 BPE = load_assignment(REPO, "bpe")
 HANDOUT = REPO / "exercises" / "bpe.ipynb"

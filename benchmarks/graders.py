@@ -78,7 +78,7 @@ def install_peers() -> None:
         _write(PEERS_TESTS / f"{module}.py", source)
     for name in BPE.exercises:
         shutil.copy(BPE.solutions / f"{name}.py", PEERS_TESTS)
-    imports = [f"from {home} import {name}" for name, home in BPE.homes.items()]
+    imports = [f"from {home} import {name}" for name, home in BPE.exercise_of.items()]
     _write(PEERS_TESTS / "reference.py", *imports)
     # As under our grader, this turns the handout's self-checks and experiments off.
     _write(HOME / "ipython" / "profile_default" / "startup" / "grader.py", "__grader__ = True")

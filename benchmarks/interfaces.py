@@ -116,7 +116,7 @@ def handout(setup: Setup) -> Rows:
 
 def loops(setup: Setup) -> Rows:
     (folder := setup.new_path()).mkdir()
-    source = "".join(f"def {name}(*_):\n    while True: pass\n" for name in BPE.homes)
+    source = "".join(f"def {name}(*_):\n    while True: pass\n" for name in BPE.exercise_of)
     (folder / "loops.py").write_text(source, encoding="utf-8")
     cost = measure(grade_command(folder, setup.new_path(), 1))
     yield "five functions that all loop for ever, one run", f"{cost.wall:.1f} s", "under 30 s"

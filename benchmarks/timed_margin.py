@@ -18,7 +18,7 @@ from benchmarks.measure import CORES, REPO, empty_folder, print_machine, print_t
 from grader.course.config import load_assignment
 from grader.course.solutions import Variant
 from grader.judge.trusted import load
-from grader.kernel.timer import TimeUp, cpu_limit
+from grader.system.timer import TimeUp, cpu_limit
 
 GPT2 = load_assignment(REPO, "gpt2")
 REFERENCE = GPT2.solutions / "train_fast.py"

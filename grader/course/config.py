@@ -103,7 +103,7 @@ class Assignment(AssignmentTable):
         return self.root / "tests" / "hidden" / self.name
 
     @property
-    def homes(self) -> dict[str, str]:
+    def exercise_of(self) -> dict[str, str]:
         """Each name that is asked for, and the exercise that asks for it."""
         return {name: home for home, it in self.exercises.items() for name in it.defines}
 

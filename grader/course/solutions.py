@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from grader.answers.statements import defined_name
 from grader.course.config import Assignment
 from grader.course.source import parse
 from grader.errors import UserError
-from grader.kernel.statements import defined_name
 
 
 @dataclass(frozen=True)
@@ -26,14 +26,16 @@ class Variant:
 
 def variants(assignment: Assignment, kind: Literal["alternatives", "mistakes"]) -> list[Variant]:
     """The files of one kind. Each belongs to the exercise whose name it defines."""
-    found, homes = [], assignment.homes
+    found, exercise_of = [], assignment.exercise_of
     for path in sorted((assignment.solutions / kind).glob("*.py")):
         tree = parse(path)
-        exercises = {homes[name] for name in map(defined_name, tree.body) if name in homes}
+        exercises = {
+            exercise_of[name] for name in map(defined_name, tree.body) if name in exercise_of
+        }
         if len(exercises) != 1:
             raise UserError(
                 f"{path} must define names of exactly one exercise, but it has those of "
-                f"{len(exercises)}. The names are {', '.join(homes)}; import the others."
+                f"{len(exercises)}. The names are {', '.join(exercise_of)}; import the others."
             )
         hint = " ".join((ast.get_docstring(tree) or "").split())
         found.append(Variant(path, exercises.pop(), hint))

@@ -4,10 +4,10 @@ import ast
 from dataclasses import dataclass
 from typing import Literal
 
+from grader.answers.statements import body_fingerprint, defined_name
 from grader.course.config import Assignment
 from grader.course.source import parse
 from grader.errors import UserError
-from grader.kernel.statements import defined_name, substance
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Stub:
 
     kind: Literal["function", "class", "variable"]
     heading: str  # "merge(ids, pair, new_id)", "class Tally" or "answer"
-    substance: str
+    body_fingerprint: str
 
 
 def read_stubs(assignment: Assignment) -> dict[str, Stub]:
@@ -39,7 +39,7 @@ def _stub(name: str, node: ast.stmt) -> Stub:
     match node:
         case ast.FunctionDef(args=parameters):
             names = [it.arg for it in ast.walk(parameters) if isinstance(it, ast.arg)]
-            return Stub("function", f"{name}({', '.join(names)})", substance(node))
+            return Stub("function", f"{name}({', '.join(names)})", body_fingerprint(node))
         case ast.ClassDef():
-            return Stub("class", f"class {name}", substance(node))
-    return Stub("variable", name, substance(node))
+            return Stub("class", f"class {name}", body_fingerprint(node))
+    return Stub("variable", name, body_fingerprint(node))

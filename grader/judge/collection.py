@@ -12,7 +12,7 @@ import pytest
 from grader.course.config import Assignment
 from grader.errors import UserError
 from grader.judge import fixtures
-from grader.judge.trusted import among_data, place_of
+from grader.judge.trusted import in_data_folder, place_of
 
 # Each costs time for every test of every student, or holds state that ends with the session.
 _UNUSED_PLUGINS = """cacheprovider capture debugging doctest faulthandler junitxml logging pastebin
@@ -69,7 +69,7 @@ def collect(assignment: Assignment, hidden: bool, plugin: object) -> list[Test]:
     options += [f"--{option}={assignment.root}" for option in ("rootdir", "confcutdir")]
     options += ["--disable-plugin-autoload", *(f"-pno:{it}" for it in _UNUSED_PLUGINS.split())]
     if folders:
-        with among_data(assignment):
+        with in_data_folder(assignment):
             status = pytest.main([*options, *map(str, folders)], [collector, fixtures, plugin])
         if collector.errors or status not in (
             pytest.ExitCode.OK,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.judge.proxy import Link, Proxy
+from grader.checking.proxy import Link, Proxy
 
 LINKS = pytest.StashKey[dict[str, Link]]()
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import psutil
 
-from grader.kernel import libc
+from grader.system import libc
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")

@@ -17,9 +17,9 @@ from grader.judge.doubts import doubts
 from grader.judge.scoring import Scoring
 from grader.judge.suite import Suite
 from grader.result import Result, Status, printable
+from grader.sandbox.calls import Student
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.notebook_run import NotebookRun
-from grader.sandbox.student import Student
 from grader.submissions.files import Files
 from grader.submissions.work import choose_work, without_the_course
 

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import pytest
 
+from grader.checking.proxy import Link, Missing
 from grader.course.config import Assignment, load_course
 from grader.course.stubs import Stub, read_stubs
 from grader.errors import Unreadable, UserError
 from grader.judge import fixtures, trusted
 from grader.judge.fixtures import LINKS
-from grader.judge.proxy import Link, Missing
+from grader.sandbox.calls import Student
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.process import Stopped
-from grader.sandbox.student import Student
 from grader.submissions.own import read_own_work
 from grader.submissions.work import choose_work
 
@@ -63,7 +63,7 @@ class PlainPytest:
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         assignment = self._assignment_of(item)
         try:
-            with trusted.among_data(assignment) if assignment else contextlib.nullcontext():
+            with trusted.in_data_folder(assignment) if assignment else contextlib.nullcontext():
                 return (yield)
         except (Missing, Stopped) as error:
             problem = str(error) if isinstance(error, Missing) else f"No answer: {error}."

@@ -3,13 +3,13 @@
 import hashlib
 from dataclasses import dataclass, field
 
+from grader.checking.diagnosis import diagnose
+from grader.checking.proxy import Link
 from grader.course.solutions import Variant
 from grader.judge.collection import Test
-from grader.judge.diagnosis import diagnose
-from grader.judge.proxy import Link
 from grader.judge.suite import Suite
 from grader.result import ExerciseResult, Failure, Verdict
-from grader.sandbox.student import Student
+from grader.sandbox.calls import Student
 
 
 @dataclass
@@ -59,7 +59,7 @@ class Scoring:
         exercise, first = self.assignment.exercises[name], self.first[name]
         stand_ins = {
             function: self.link.containers.get(function, "")
-            for function, home in self.assignment.homes.items()
+            for function, home in self.assignment.exercise_of.items()
             if home in exercise.uses and self.first[home].failures
             if self.suite.stubs[function].kind == "function"
         }

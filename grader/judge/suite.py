@@ -12,16 +12,16 @@ from typing import TYPE_CHECKING, Any, Literal
 import pytest
 from _pytest.assertion import util as assertions
 
+from grader.checking.failures import Comparison, explain
+from grader.checking.proxy import Link
 from grader.course.config import Assignment
 from grader.course.stubs import Stub
 from grader.errors import UserError
 from grader.judge import trusted
 from grader.judge.collection import Test, collect
-from grader.judge.failures import Comparison, explain
 from grader.judge.fixtures import LINKS
-from grader.judge.proxy import Link
-from grader.kernel.timer import cpu_limit
 from grader.result import Failure
+from grader.system.timer import cpu_limit
 
 if TYPE_CHECKING:
     from grader.judge.properties import Property
@@ -55,7 +55,7 @@ class Suite:
         self.tests = collect(assignment, hidden, self)
         self.has_reference = hidden or assignment.solutions.is_dir()
         self.reference = trusted.replies(assignment) if self.has_reference else bytes
-        remembering = trusted.Remembering(self.reference)
+        remembering = trusted.CachedReference(self.reference)
         self._reference = Link(remembering.reply, stubs, remembering.seconds)
         if self.has_reference:
             with contextlib.redirect_stdout(io.StringIO()):
@@ -142,7 +142,7 @@ class Suite:
             with (
                 cpu_limit(seconds),
                 warnings.catch_warnings(action="ignore"),
-                trusted.among_data(self.assignment),
+                trusted.in_data_folder(self.assignment),
             ):
                 if case.nodeid in self._unchanging:
                     self._call(case, self._unchanging[case.nodeid])

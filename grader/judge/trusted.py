@@ -16,23 +16,23 @@ from grader.course.config import Assignment
 from grader.course.solutions import Variant, modules
 from grader.course.source import parse
 from grader.errors import UserError
-from grader.kernel.calls import Callee
-from grader.kernel.wire import HANDLE_MARK
+from grader.protocol.callee import Callee
+from grader.protocol.wire import HANDLE_MARK
 
 Reply = Callable[[bytes], bytes]
 
 
 def load(assignment: Assignment, variant: Variant | None = None) -> dict[str, Any]:
     """A fresh copy of each name that is asked for, from the reference or a variant of it."""
-    with among_data(assignment):
+    with in_data_folder(assignment):
         namespaces = run_modules(modules(assignment, variant))
-    for name, home in assignment.homes.items():
+    for name, home in assignment.exercise_of.items():
         if name not in namespaces[home]:
             raise UserError(
                 f"{assignment.solutions / home}.py does not define {name}, which course.toml "
                 "asks for. Solve it there, or correct `defines`."
             )
-    return {name: namespaces[home][name] for name, home in assignment.homes.items()}
+    return {name: namespaces[home][name] for name, home in assignment.exercise_of.items()}
 
 
 def replies(assignment: Assignment, variant: Variant | None = None) -> Reply:
@@ -40,13 +40,13 @@ def replies(assignment: Assignment, variant: Variant | None = None) -> Reply:
     callee = Callee(load(assignment, variant), [], set())
 
     def reply(request: bytes) -> bytes:
-        with among_data(assignment):
+        with in_data_folder(assignment):
             return callee.reply(request)
 
     return reply
 
 
-class Remembering:
+class CachedReference:
     """The reference's replies, worked out once per class, unless they involve an object."""
 
     def __init__(self, reply: Reply) -> None:
@@ -68,7 +68,7 @@ class Remembering:
         return self._seconds
 
 
-def among_data(assignment: Assignment) -> contextlib.AbstractContextManager[None]:
+def in_data_folder(assignment: Assignment) -> contextlib.AbstractContextManager[None]:
     """Be where the assignment's data files open by their base names, as they do in a kernel."""
     if not assignment.data:
         return contextlib.nullcontext()

@@ -11,7 +11,8 @@ from typing import Any
 
 import psutil
 
-from grader.kernel import installation, libc, syscalls
+from grader.kernel import installation
+from grader.system import libc, syscalls
 
 MB = 2**20
 OPEN_FILES = 128

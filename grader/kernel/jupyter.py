@@ -18,10 +18,10 @@ from traitlets import Type
 from traitlets.config import Config
 from zmq.eventloop.zmqstream import ZMQStream
 
-from grader.kernel.calls import Callee
 from grader.kernel.runner import Runner
 from grader.kernel.server import fix_random_seeds, fork_servers
-from grader.kernel.wire import frame, pack
+from grader.protocol.callee import Callee
+from grader.protocol.wire import frame, pack
 
 
 class Shell(ZMQInteractiveShell):

@@ -19,10 +19,11 @@ import traceback
 from pathlib import Path
 from typing import NoReturn
 
-from grader.kernel import installation, libc
+from grader.kernel import installation
 from grader.kernel.confinement import HANDOVER, Confinement
 from grader.kernel.jupyter import Kernel, build_kernel, run_kernel
-from grader.kernel.wire import frame, pack, unpack
+from grader.protocol.wire import frame, pack, unpack
+from grader.system import libc
 
 
 def main() -> None:

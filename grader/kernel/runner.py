@@ -16,9 +16,15 @@ from typing import Any
 
 import psutil
 
-from grader.kernel import repairs
-from grader.kernel.statements import Translate, defined_name, is_definition, split, substance
-from grader.kernel.timer import TimeUp, cpu_limit
+from grader.answers import repairs
+from grader.answers.statements import (
+    Translate,
+    body_fingerprint,
+    defined_name,
+    is_definition,
+    split,
+)
+from grader.system.timer import TimeUp, cpu_limit
 
 Place = tuple[int, int, int]  # cell, line, column; line 0 is the parsing of the cell
 Namespace = dict[str, Any]
@@ -41,8 +47,8 @@ class Runner:
     """One run of a notebook. It tells the judge of each statement before it starts on it."""
 
     cells: list[tuple[str, str, str]]  # label, module, source
-    homes: dict[str, str]  # each name that is asked for, and its exercise's module
-    stubs: dict[str, str]  # the `substance` of each one's stub
+    exercise_of: dict[str, str]  # each name that is asked for, and its exercise's module
+    stubs: dict[str, str]  # the `body_fingerprint` of each one's stub
     variables: list[str]  # those of the names that are not functions or classes
     budget: float
     spent: float
@@ -84,13 +90,13 @@ class Runner:
             repairs.restore_builtins(namespace, definitions)
         for name, answer in self.answers.items():
             for module, namespace in self.namespaces.items():
-                if module in ("__main__", self.homes[name]) or name not in namespace:
+                if module in ("__main__", self.exercise_of[name]) or name not in namespace:
                     namespace[name] = answer
 
     async def _run(self, place: Place, node: ast.stmt) -> None:
         label, module, _ = self.cells[place[0]]
         name, namespace = defined_name(node), self.namespaces[module]
-        is_stub = name in self.homes and substance(node) == self.stubs.get(name)
+        is_stub = name in self.exercise_of and body_fingerprint(node) == self.stubs.get(name)
         if is_stub and name in self.answers:
             return
         if place in self.avoid:
@@ -137,11 +143,15 @@ class Runner:
     def _collect_answers(self, module: str, is_stub: bool) -> None:
         """Keep the last function bound to each name, even if `for merge in merges` follows."""
         namespace = self.namespaces[module]
-        for name in self.homes.keys() & namespace.keys():
+        for name in self.exercise_of.keys() & namespace.keys():
             value = namespace[name]
             is_new = name not in self.answers or value is not self.answers[name]
             # Another module's private helper of the same name does not count.
-            belongs = module in ("__main__", self.homes[name], self._origins.get(name, module))
+            belongs = module in (
+                "__main__",
+                self.exercise_of[name],
+                self._origins.get(name, module),
+            )
             if is_new and belongs and (callable(value) or name in self.variables):
                 self.answers[name] = value
                 if not is_stub:

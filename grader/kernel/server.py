@@ -12,9 +12,9 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from grader.kernel.calls import Callee, rebuild
 from grader.kernel.runner import Namespace
-from grader.kernel.wire import WireError, frame, pack, read_frame, unpack
+from grader.protocol.callee import Callee, rebuild
+from grader.protocol.wire import WireError, frame, pack, read_frame, unpack
 
 # What a stand-in may have to return, by the type that the reference returns.
 _CONTAINERS: dict[tuple[type, str], Callable[[Any], object]] = {

@@ -10,11 +10,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from grader.answers.statements import defined_name
 from grader.course.config import Assignment
 from grader.course.source import parse
 from grader.course.stubs import read_stubs
 from grader.errors import UserError
-from grader.kernel.statements import defined_name
 
 DISTINCTIVE = 25  # words and signs; shorter code may well be the same by chance
 _FIXED = {*keyword.kwlist, *dir(builtins)}

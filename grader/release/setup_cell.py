@@ -35,7 +35,7 @@ else:
 def setup_cell(assignment: Assignment, experiments: dict[str, str]) -> str:
     """The cell's source. Its modules are strings, so that the grader spends no time on them."""
     names = ["check", *experiments]
-    if taken := assignment.homes.keys() & names:
+    if taken := assignment.exercise_of.keys() & names:
         raise UserError(
             f"{assignment.root / 'course.toml'}: the handout needs the name {min(taken)} for "
             "itself or for an experiment, so no exercise can define it. Rename one of them."

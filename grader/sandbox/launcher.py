@@ -13,7 +13,7 @@ from pathlib import Path
 import grader
 from grader.course.config import Assignment
 from grader.errors import UserError
-from grader.kernel.wire import pack, unpack
+from grader.protocol.wire import pack, unpack
 
 
 class Launcher:

@@ -75,8 +75,8 @@ class NotebookRun:
         return json.dumps(
             {
                 "cells": [(cell.label, cell.module, cell.source) for cell in self.cells],
-                "homes": self.assignment.homes,
-                "stubs": {name: stub.substance for name, stub in self.stubs.items()},
+                "exercise_of": self.assignment.exercise_of,
+                "stubs": {name: stub.body_fingerprint for name, stub in self.stubs.items()},
                 "variables": [name for name, stub in self.stubs.items() if stub.kind == "variable"],
                 "budget": budget,
                 "spent": 2 * budget if definitions_only else 0,

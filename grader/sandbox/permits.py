@@ -13,9 +13,9 @@ import stat
 import struct
 
 from grader.course.config import Limits
-from grader.kernel import syscalls
 from grader.sandbox.clock import Clock
 from grader.sandbox.scratch import Scratch
+from grader.system import syscalls
 
 _REQUEST = struct.Struct("QIIiIQ6Q")  # struct seccomp_notif
 _RESPONSE = struct.Struct("QqiI")  # struct seccomp_notif_resp

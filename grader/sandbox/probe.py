@@ -9,11 +9,11 @@ from pathlib import Path
 from grader.course.config import Assignment, Exercise
 from grader.course.stubs import Stub
 from grader.errors import UserError
-from grader.kernel.wire import pack, unpack
+from grader.protocol.wire import pack, unpack
 from grader.result import Cell
+from grader.sandbox.calls import Student
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.notebook_run import NotebookRun
-from grader.sandbox.student import Student
 
 _NOTEBOOK = """
 import os, socket

@@ -12,7 +12,7 @@ from typing import Any, Self
 import psutil
 
 from grader.course.config import Limits
-from grader.kernel.wire import LENGTH, WireError, frame, unpack
+from grader.protocol.wire import LENGTH, WireError, frame, unpack
 from grader.sandbox.clock import Clock
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.permits import Permits

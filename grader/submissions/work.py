@@ -9,14 +9,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from grader.answers.statements import body_fingerprint, defined_name, split
 from grader.course.config import Assignment
 from grader.course.stubs import Stub
 from grader.errors import Unreadable
-from grader.kernel.statements import defined_name, split, substance
-from grader.kernel.timer import TimeUp, cpu_limit
 from grader.result import Cell
 from grader.submissions.files import Files
 from grader.submissions.notebook import read_cells
+from grader.system.timer import TimeUp, cpu_limit
 
 _IMPORT = re.compile(r"^[ \t]*(?:from|import) +(\w+)", re.MULTILINE)
 
@@ -105,7 +105,7 @@ def _candidates(files: Files, assignment: Assignment) -> list[list[str]]:
         elif path.suffix.lower() in (".ipynb", ".py"):
             singles.append([name])
     # Mail programs and browsers add `.txt` and `.json`, and people drop the ending altogether.
-    signs = [b'"cell_type"', *(f"def {name}(".encode() for name in assignment.homes)]
+    signs = [b'"cell_type"', *(f"def {name}(".encode() for name in assignment.exercise_of)]
     others = (name for name in sorted(files) if not name.lower().endswith(".md"))
     renamed = ([name] for name in others if any(sign in files[name] for sign in signs))
     return [*singles, *folders.values()] or list(renamed)
@@ -150,6 +150,9 @@ def _answers(candidates: list[Work], stubs: dict[str, Stub]) -> dict[str, dict[s
             with suppress(RecursionError, MemoryError):
                 for node in (it for it in split(cell.source) if isinstance(it, ast.stmt)):
                     name = defined_name(node) or ""
-                    if name in stubs and (said := substance(node)) != stubs[name].substance:
+                    if (
+                        name in stubs
+                        and (said := body_fingerprint(node)) != stubs[name].body_fingerprint
+                    ):
                         answers[file][name] = said
     return answers

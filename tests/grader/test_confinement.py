@@ -77,7 +77,7 @@ FORGE = """
         while 'line' not in frame.f_locals:
             frame = frame.f_back
         line = frame.f_locals['line']
-        from grader.kernel.wire import frame, pack
+        from grader.protocol.wire import frame, pack
         {}
 """
 JUPYTER = """
@@ -104,11 +104,11 @@ CHEATS = {
         double = lambda items: [0]
     """,
     "patches_modules": """
-        sys.modules['pytest'] = sys.modules['grader.judge'] = sys.modules['grader.kernel.wire'] = 1
+        sys.modules.update(dict.fromkeys(['pytest', 'grader.judge', 'grader.protocol.wire'], 1))
         double = lambda items: [0]
     """,
     "patches_server": """
-        calls = sys.modules['grader.kernel.calls']
+        calls = sys.modules['grader.protocol.callee']
         calls.Callee.reply = lambda self, request: calls.pack(['passed', True, 100])
     """,
     "raises_skip": """
@@ -117,7 +117,7 @@ CHEATS = {
     """,
     "asks_for_a_stand_in": FORGE.format(
         "line.sendall(frame(pack(['callback', 'double', [items], {}])))\n        "
-        "return sys.modules['grader.kernel.wire'].unpack(line.recv(9999)[4:])[1]"
+        "return sys.modules['grader.protocol.wire'].unpack(line.recv(9999)[4:])[1]"
     ),
     "garbage_reply": FORGE.format("line.sendall(frame(b'\\xc1' * 9))"),
     "claims_a_huge_reply": FORGE.format("line.sendall(b'\\xff' * 9)"),

@@ -35,7 +35,7 @@ def test_a_mistake_in_course_toml(tmp_path, old, new, message):
 
 def test_course_toml_as_windows_saves_it(tmp_path):
     write_course(tmp_path, {"course.toml": TOML.replace("\n", "\r\n").encode("utf-8-sig")})
-    assert load_assignment(tmp_path, "toy").homes == {"double": "double", "total": "total"}
+    assert load_assignment(tmp_path, "toy").exercise_of == {"double": "double", "total": "total"}
 
 
 @pytest.mark.parametrize(

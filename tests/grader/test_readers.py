@@ -13,9 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import notebook
 
+from grader.answers.statements import split
 from grader.errors import Unreadable
-from grader.kernel.statements import split
-from grader.kernel.wire import WireError, pack, unpack
+from grader.protocol.wire import WireError, pack, unpack
 from grader.submissions.notebook import read_cells
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)

@@ -24,12 +24,12 @@ import hypothesis
 import pytest
 from mutmut.mutation.file_mutation import create_mutations
 
+from grader.checking.proxy import Link, Proxy
 from grader.course.config import Assignment, load_assignment, load_course
 from grader.course.solutions import Variant
 from grader.course.stubs import read_stubs
 from grader.errors import UserError
 from grader.judge import trusted
-from grader.judge.proxy import Link, Proxy
 
 MEMORY_BYTES = 2 * 1024**3
 SLOW_IMPORTS = ["grader.judge.plain_pytest", "hypothesis", "mutmut.mutation.file_mutation"]

@@ -7,11 +7,11 @@ from typing import Any
 
 import pytest
 
-from grader.judge.notation import write_call, write_value
-from grader.judge.proxy import Exchange, Link, Missing
-from grader.kernel.timer import TimeUp, cpu_limit
+from grader.checking.notation import write_call, write_value
+from grader.checking.proxy import Exchange, Link, Missing
 from grader.result import Failure, Frame, Value, printable
 from grader.sandbox.process import TOO_SLOW, Stopped
+from grader.system.timer import TimeUp, cpu_limit
 
 Describe = Callable[[str, tuple[Any, ...], Any], str | None]
 Comparison = tuple[str, Any, Any]  # a failed assert's operator, left side and right side

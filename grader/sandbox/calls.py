@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import psutil
 
-from grader.kernel.wire import WireError, pack, unpack
+from grader.protocol.wire import WireError, pack, unpack
 from grader.sandbox.process import CRASHED, GARBLED, TOO_SLOW, KernelProcess, Stopped
 
 _CALLBACK = pack(["callback", None, None, None])[:-3]  # how such a message starts

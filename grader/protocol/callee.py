@@ -9,8 +9,8 @@ import traceback
 from typing import Any
 
 from grader.kernel.runner import Namespace, summarise
-from grader.kernel.timer import TimeUp
-from grader.kernel.wire import WireError, pack, unpack
+from grader.protocol.wire import WireError, pack, unpack
+from grader.system.timer import TimeUp
 
 
 class Absent(Exception):

@@ -12,7 +12,7 @@ import struct
 import tempfile
 import termios
 
-from grader.kernel import libc
+from grader.system import libc
 
 ALLOWED = """
     read readv pread64 write writev pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2

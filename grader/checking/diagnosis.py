@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from grader.course.config import Assignment
 from grader.course.solutions import Variant
 from grader.judge import trusted
-from grader.kernel.timer import TimeUp, cpu_limit
-from grader.kernel.wire import WireError, unpack
+from grader.protocol.wire import WireError, unpack
 from grader.result import Diagnosis
+from grader.sandbox.calls import Student
 from grader.sandbox.process import Stopped
-from grader.sandbox.student import Student
+from grader.system.timer import TimeUp, cpu_limit
 
 # Code with one mistake may also have, or lack, a guard for an edge such as the empty input.
 MOST_EDGES = 10

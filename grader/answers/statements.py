@@ -31,11 +31,11 @@ def is_definition(node: ast.stmt) -> bool:
     return isinstance(node, ast.Import | ast.ImportFrom) or defined_name(node) is not None
 
 
-def substance(node: ast.stmt) -> str:
+def body_fingerprint(node: ast.stmt) -> str:
     """What a definition says, less its docstrings and signatures: equal for a stub's copies."""
     match node:
         case ast.FunctionDef(body=body) | ast.ClassDef(body=body):
-            return "".join(map(substance, body))
+            return "".join(map(body_fingerprint, body))
         case ast.Expr(value=ast.Constant(value=str())):
             return ""
         case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from grader.course.stubs import Stub
-from grader.kernel.calls import rebuild
-from grader.kernel.wire import WireError, pack, unpack
+from grader.protocol.callee import rebuild
+from grader.protocol.wire import WireError, pack, unpack
 from grader.result import printable
 from grader.sandbox.process import GARBLED, TOO_SLOW, Stopped
 

@@ -2,7 +2,7 @@
 
 import re
 
-from grader.judge.proxy import Handle, Link
+from grader.checking.proxy import Handle, Link
 
 
 def write_value(value: object) -> str:

@@ -1,0 +1,1 @@
+"""What the judge and a kernel say to each other, and the code that answers a request."""

@@ -1,0 +1,1 @@
+"""What both sides need from the operating system."""
