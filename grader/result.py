@@ -3,19 +3,14 @@
 Treat every string in it as the student's: escape it wherever it is shown.
 """
 
-import re
 from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
+from grader.checking.records import Failure
+
 Feedback = Literal["full", "hints", "score"]
 Status = Literal["graded", "unreadable", "grader-error"]
-
-
-def printable(text: str, length: int) -> str:
-    """A student's text as the record holds it: short, valid, and the same in every run."""
-    short = text if len(text) <= length else text[:length] + "…"
-    return re.sub(r" at 0x[0-9a-f]+", "", short.encode(errors="backslashreplace").decode())
 
 
 class Cell(BaseModel):
@@ -25,33 +20,6 @@ class Cell(BaseModel):
     source: str
     is_code: bool = True
     module: str = "__main__"  # the namespace in which it runs
-
-
-class Frame(BaseModel):
-    """A line of the student's code on the way to an exception."""
-
-    where: str
-    line: int
-    code: str
-
-
-class Value(BaseModel):
-    """A value as Python writes it and, if the course describes it, as the course does."""
-
-    text: str
-    described: str | None = None
-
-
-class Failure(BaseModel):
-    """Why a test failed."""
-
-    kind: Literal["wrong", "raised", "stopped", "missing"]
-    message: str = ""  # the exception, the limit, what was found, or the assert's own message
-    call: str | None = None
-    returned: Value | None = None
-    compared: Value | None = None  # what the test made of `returned`, where that differs
-    expected: Value | None = None
-    trace: list[Frame] = []  # outermost first
 
 
 class Verdict(BaseModel):

@@ -1,4 +1,4 @@
-"""Small mends that save a right function from something that it does not need."""
+"""Small repairs, so that a right function does not fail for something that it does not need."""
 
 import ast
 import builtins
@@ -20,24 +20,24 @@ def one_import_each(node: ast.stmt) -> list[ast.stmt]:
 
 
 def without_unknown_names(node: ast.stmt, namespace: dict[str, Any]) -> ast.stmt:
-    """A function, less the decorators and defaults that need what could not be loaded."""
+    """A function without the decorators and defaults that use an undefined name, as in `@njit`."""
     if not isinstance(node, ast.FunctionDef):
         return node
 
     def is_known(part: ast.expr) -> bool:
-        names = {it.id for it in ast.walk(part) if isinstance(it, ast.Name)}
+        names = {name.id for name in ast.walk(part) if isinstance(name, ast.Name)}
         return names <= namespace.keys() | vars(builtins).keys()
 
     node.decorator_list = list(filter(is_known, node.decorator_list))
-    node.args.defaults = [it if is_known(it) else ast.Constant(None) for it in node.args.defaults]
+    defaults = node.args.defaults
+    defaults[:] = [default if is_known(default) else ast.Constant(None) for default in defaults]
     return ast.fix_missing_locations(node)
 
 
-def restore_builtins(namespace: dict[str, Any], definitions: Iterable[ast.stmt]) -> None:
-    """Undo a stray `list = [1, 2]` or `max = 0` where a function calls that built-in."""
+def restore_builtins(namespace: dict[str, Any], definitions: Iterable[ast.stmt]) -> dict[str, Any]:
+    """Remove and return a stray `list = [1, 2]` or `max = 0`, if a function calls that built-in."""
     shared = namespace.keys() & vars(builtins).keys()
     shadows = {name for name in shared if not callable(namespace[name]) and name[:1] != "_"}
-    for node in (part for it in definitions if shadows for part in ast.walk(it)):
-        match node:
-            case ast.Call(func=ast.Name(id=name)) if name in shadows:
-                namespace.pop(name, None)
+    nodes = (node for definition in definitions if shadows for node in ast.walk(definition))
+    called = {getattr(node.func, "id", "") for node in nodes if isinstance(node, ast.Call)}
+    return {name: namespace.pop(name) for name in sorted(shadows & called)}

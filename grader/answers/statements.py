@@ -1,13 +1,19 @@
 """A cell, as top-level statements."""
 
+import __future__
+
 import ast
+import linecache
 import re
 from collections.abc import Callable, Iterator
+from typing import Any
 
 # These magics only measure or silence the Python below them.
 _WRAPPER = re.compile(r"\A\s*%%(time|timeit|capture|prun)\b.*")
 _OPENS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _RUNS_CODE = (ast.Call, ast.comprehension, ast.Await)
+# Annotations are never evaluated, so a type that was not imported costs no function.
+_FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | __future__.annotations.compiler_flag
 
 Translate = Callable[[str], str]  # from IPython's syntax to Python's, line for line
 
@@ -32,19 +38,30 @@ def is_definition(node: ast.stmt) -> bool:
 
 
 def body_fingerprint(node: ast.stmt) -> str:
-    """What a definition says, less its docstrings and signatures: equal for a stub's copies."""
+    """A definition's code, without its docstrings and signatures: `x: int = 1` gives "1"."""
     match node:
         case ast.FunctionDef(body=body) | ast.ClassDef(body=body):
             return "".join(map(body_fingerprint, body))
         case ast.Expr(value=ast.Constant(value=str())):
             return ""
         case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
-            return ast.dump(value)
-    return ast.dump(node)
+            return ast.unparse(value)
+    return ast.unparse(node)
+
+
+def register(label: str, source: str) -> None:
+    """Let a traceback quote the lines of a cell that runs under this label."""
+    linecache.cache[label] = (len(source), None, source.splitlines(keepends=True), label)
+
+
+def execute(node: ast.stmt, label: str, namespace: dict[str, Any]) -> Any:
+    """Run one statement. If it has an `await`, the result is a coroutine that does so."""
+    code = compile(ast.Module([node], []), label, "exec", _FLAGS, dont_inherit=True)
+    return eval(code, namespace)
 
 
 def split(source: str, translate: Translate = str) -> Iterator[ast.stmt | SyntaxError]:
-    """Each statement of a cell. One that is not valid is an error, and spoils no other."""
+    """Each statement of a cell. One with a syntax error is given as that error."""
     source = _WRAPPER.sub(lambda magic: "\n" * magic[0].count("\n"), source)
     whole = _parse(source, 0, translate)
     if not isinstance(whole, SyntaxError):
@@ -61,7 +78,7 @@ def split(source: str, translate: Translate = str) -> Iterator[ast.stmt | Syntax
         if start < reached:
             continue
         errors = []
-        # A string or a bracket may hold lines that only look like a start, so reach further.
+        # A string or a bracket may hold lines that only look like a start, so try longer parts.
         for end in [*starts[index + 1 :], len(lines)]:
             part = _parse("\n".join(lines[start:end]), start, translate)
             if not isinstance(part, SyntaxError):

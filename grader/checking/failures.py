@@ -3,136 +3,132 @@
 import contextlib
 import itertools
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
-import pytest
-
-from grader.checking.notation import write_call, write_value
+from grader.checking.asserts import Mismatch
+from grader.checking.notation import write_call
 from grader.checking.proxy import Exchange, Link, Missing
-from grader.result import Failure, Frame, Value, printable
-from grader.sandbox.process import TOO_SLOW, Stopped
-from grader.system.timer import TimeUp, cpu_limit
+from grader.checking.records import Failure, Frame, Value
+from grader.checking.values import first_difference, printable, write_value
+from grader.protocol.callee import MOST_FRAMES
+from grader.protocol.messages import ArgumentsAfter, Call, Raised, Returned
+from grader.protocol.stops import Stop, Stopped
+from grader.system.timer import TimeUp
 
 Describe = Callable[[str, tuple[Any, ...], Any], str | None]
-Comparison = tuple[str, Any, Any]  # a failed assert's operator, left side and right side
+Words = TypeVar("Words")
 
 LONGEST = 2000  # characters kept of one value
 
 
-def explain(
-    error: BaseException, comparison: Comparison | None, link: Link, describe: Describe | None
-) -> Failure:
-    """The failure, with nothing of the test's source in it."""
-    if isinstance(error, Missing):
-        return Failure(kind="missing", message=str(error))
-    if not link.recent:
-        return Failure(kind="wrong", message=_message(error))
-    # A test may make several calls before it asserts something of the first.
-    subjects = [error, *(comparison or ())[1:2]]
-    about = [it for it in link.recent if any(it.outcome is subject for subject in subjects)]
-    exchange = (about or link.recent)[-1]
-    call = printable(_attempt(write_call, link, exchange.request) or "a method call", LONGEST)
-    if isinstance(error, Stopped | TimeUp):
-        reason = str(error) or TOO_SLOW
-        advice = " It may loop for ever, or be too slow." if reason == TOO_SLOW else ""
-        return Failure(kind="stopped", call=call, message=f"No answer: {reason}.{advice}")
-    if isinstance(exchange.outcome, Exception) and exchange.outcome is error:
-        unwritten = "not written yet" if isinstance(error, NotImplementedError) else ""
-        message = f"{type(error).__name__}: {str(error) or unwritten}".removesuffix(": ")
-        trace = _frames(link.decode(exchange.reply)[-1])
-        return Failure(kind="raised", call=call, message=message, trace=trace)
-    failure = Failure(kind="wrong", call=call, message=_message(error))
-    if not isinstance(exchange.outcome, Exception):
-        _add_values(failure, exchange, comparison, link, describe)
-    if exchange.outcome is None and link.decode(exchange.request)[0] == "call":
-        failure.message = "It returned None. Is a return statement missing?"
-    return failure
+@dataclass
+class Explainer:
+    """Explains the failures of tests that reach the student's code through `link`."""
 
+    link: Link
+    describe: Describe | None  # the course's own way to show a value
+    time_limit: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
 
-def _add_values(
-    failure: Failure,
-    exchange: Exchange,
-    comparison: Comparison | None,
-    link: Link,
-    describe: Describe | None,
-) -> None:
-    action, target, arguments, _ = link.decode(exchange.request)
-    returned = link.decode(exchange.reply)[1]
+    def explain(self, error: BaseException) -> Failure:
+        """The failure, with nothing of the test's source in it."""
+        link = self.link
+        if isinstance(error, Missing):
+            return Failure("missing", str(error), error.reason)
+        if not link.recent:
+            return Failure("wrong", self._message(error))
+        # A test may make several calls before it asserts something about the first.
+        comparison = error.comparison if isinstance(error, Mismatch) else ()
+        subjects = {id(error), *map(id, comparison[:1])}
+        about = [exchange for exchange in link.recent if id(exchange.outcome) in subjects]
+        exchange = (about or link.recent)[-1]
+        call = printable(self._try(write_call, link, exchange.request) or "a method call", LONGEST)
+        reply = self._try(link.decode, exchange.reply)
+        trace = _frames(getattr(reply, "trace", []))
+        if isinstance(error, Stopped | TimeUp):
+            stop = error if isinstance(error, Stopped) else Stopped(Stop.TOO_SLOW)
+            advice = " It may loop for ever, or be too slow." * (stop.reason is Stop.TOO_SLOW)
+            return Failure(
+                "stopped", f"No answer: {stop}.{advice}", stop.reason.name, call, trace=trace
+            )
+        if isinstance(reply, Raised) and exchange.outcome is error:
+            unwritten = "not written yet" if isinstance(error, NotImplementedError) else ""
+            message = f"{type(error).__name__}: {str(error) or unwritten}".removesuffix(": ")
+            return Failure("raised", message, printable(reply.built_in, 80), call, trace=trace)
+        failure = Failure("wrong", self._message(error), call=call)
+        if isinstance(reply, Returned):
+            self._add_values(failure, exchange, reply.value, comparison)
+            if isinstance(error, TypeError) and link.codec.handles(exchange.reply):
+                failure.message = "The test needs plain data here, such as a number or a list."
+        return failure
 
-    def shown(value: Any, text: str | None = None, *, is_result: bool = True) -> Value:
-        described = None
-        if describe and is_result and action == "call" and isinstance(target, str):
-            described = _attempt(describe, target, tuple(arguments), value)
-        described = printable(described, LONGEST) if isinstance(described, str) else None
-        return Value(text=printable(text or _text(value), LONGEST), described=described)
+    def _add_values(
+        self, failure: Failure, exchange: Exchange, returned: Any, comparison: Any
+    ) -> None:
+        request = self.link.decode(exchange.request)
+        has_result = not isinstance(request, ArgumentsAfter)
 
-    if action != "arguments_after":
-        failure.returned = shown(returned)
-    if not comparison:
-        return
-    operator, got, expected = comparison
-    if operator not in ("==", "is"):
-        if not failure.message:  # the author's words are better than an operator
-            failure.expected = Value(text=printable(f"{operator} {_text(expected)}", LONGEST))
-        return
-    if expected is exchange.outcome:
-        got, expected = expected, got
-    is_result = action != "arguments_after" and _alike(got, returned)
-    got_text, expected_text = _text(got), _text(expected)
-    if isinstance(got, dict) and isinstance(expected, dict) and len(got_text) > LONGEST:
-        # Dicts are equal in any order, so order must not decide which part is kept.
-        got_text = _text({key: got[key] for key in expected if key in got} | got)
-    got_text, expected_text = _around_difference(got_text, expected_text)
-    if is_result:
-        failure.returned = shown(got, got_text)
-    else:
-        failure.compared = shown(got, got_text, is_result=False)
-    failure.expected = shown(expected, expected_text, is_result=is_result)
+        def result(value: Any, *other: Any) -> Value:
+            shown = self._value(value, *other)
+            if self.describe and type(request) is Call and isinstance(request.target, str):
+                words = self._try(self.describe, request.target, tuple(request.arguments), value)
+                shown.described = printable(words, LONGEST) if isinstance(words, str) else None
+            return shown
 
+        if comparison and comparison[1] in ("==", "is"):
+            got, _, expected = comparison[::-1] if comparison[2] is exchange.outcome else comparison
+            # The test may have compared the result as it came, or only made a list of it.
+            as_compared = (
+                list(returned) if (type(returned), type(got)) == (tuple, list) else returned
+            )
+            if has_result and self._text(got) == self._text(as_compared):
+                failure.returned, failure.expected = result(got, expected), result(expected, got)
+            else:
+                failure.compared = self._value(got, expected)
+                failure.expected = self._value(expected, got)
+        elif comparison and not failure.message:  # the author's words are better than an operator
+            bound = f"{comparison[1]} {self._text(comparison[2])}"
+            failure.expected = Value(printable(bound, LONGEST))
+        if has_result and not failure.returned:
+            failure.returned = result(returned)
+        if returned is None and type(request) is Call:
+            failure.message = "It returned None. Is a return statement missing?"
 
-def _alike(got: Any, returned: Any) -> bool:
-    """Whether the test compared the result as it came, or only made a list of it."""
-    if isinstance(got, list) and isinstance(returned, tuple):
-        returned = list(returned)
-    return _text(got) == _text(returned)
+    def _value(self, value: Any, *other: Any) -> Value:
+        """A value, cut so that its first difference from the `other`, if given, stays in view."""
+        text = self._text(value)
+        if not other or not (span := self._try(first_difference, value, *other)):
+            return Value(printable(text, LONGEST))
+        start, end = span
+        skip = max(start - LONGEST // 2, 0)
+        before = printable("…" * bool(skip) + text[skip:start], LONGEST)
+        marked = printable(text[start:end], LONGEST - len(before))
+        after = printable(text[end:], max(LONGEST - len(before + marked), 0))
+        return Value(before + marked + after, mark=(len(before), len(before + marked)))
 
+    def _message(self, error: BaseException) -> str:
+        text = self._try(str, error) or ""
+        if isinstance(error, AssertionError):
+            return printable(text.strip(), 1000)
+        return printable(
+            f"The test could not use this result ({type(error).__name__}: {text}).", 300
+        )
 
-def _around_difference(first: str, second: str) -> tuple[str, str]:
-    """Drop most of a long common start, so that the difference survives the cut."""
-    differences = (index for index, (a, b) in enumerate(zip(first, second)) if a != b)
-    skip = next(differences, min(len(first), len(second))) - LONGEST // 2
-    return ("…" + first[skip:], "…" + second[skip:]) if skip > 0 else (first, second)
+    def _text(self, value: object) -> str:
+        return self._try(write_value, value) or "<too large to show>"
 
-
-def _message(error: BaseException) -> str:
-    text = _attempt(str, error) or ""
-    if isinstance(error, AssertionError):
-        # pytest appends the assert itself, which is the test's source.
-        return printable(f"\n{text}".partition("\nassert ")[0].strip(), 1000)
-    if isinstance(error, pytest.fail.Exception):
-        return printable(text.replace("DID NOT RAISE", "It should have raised"), 1000)
-    if "'Handle'" in text:
-        return "The test needs plain data here, such as a number, a string, a list or a dict."
-    return printable(f"The test could not use this result ({type(error).__name__}: {text}).", 300)
+    def _try(self, function: Callable[..., Words], *arguments: object) -> Words | None:
+        """A student's value may break, or stall, whatever tries to put it in words."""
+        with contextlib.suppress(Exception, TimeUp, Stopped), self.time_limit():
+            return function(*arguments)
+        return None
 
 
 def _frames(trace: list[Any]) -> list[Frame]:
     frames = []
-    for entry in trace[-4:]:
+    for entry in trace[-MOST_FRAMES:]:
         match entry:
             case [str(where), int(line), str(code)] if 0 <= line < 10**9:
-                where, code = printable(where, 80), printable(code, 200)
-                frames.append(Frame(where=where, line=line, code=code))
+                frames.append(Frame(printable(where, 80), line, printable(code, 200)))
     # Before Python 3.12, a comprehension has a frame of its own, on the same line.
     return [frame for frame, _ in itertools.groupby(frames)]
-
-
-def _text(value: object) -> str:
-    return _attempt(write_value, value) or "<too large to show>"
-
-
-def _attempt(function: Callable[..., str | None], *arguments: object) -> str | None:
-    """A student's value may break, or stall, whatever tries to put it in words."""
-    with contextlib.suppress(Exception, TimeUp, Stopped), cpu_limit(1):
-        return function(*arguments)
-    return None

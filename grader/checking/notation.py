@@ -1,46 +1,39 @@
-"""Requests and values, written as the Python that a student would type."""
-
-import re
+"""A request, written as the Python that a student would type."""
 
 from grader.checking.proxy import Handle, Link
-
-
-def write_value(value: object) -> str:
-    """A value on one line."""
-    if type(value).__module__.startswith("_pytest.") and hasattr(value, "expected"):
-        return f"{write_value(value.expected)} (or very nearly)"  # pytest.approx
-    return re.sub(r"\n\s*", " ", repr(value))  # only an array's has line breaks
+from grader.checking.values import write_value
+from grader.protocol.messages import Read
 
 
 def write_call(link: Link, request: bytes) -> str:
-    """A request, after the calls that brought its object, if it has one, to its state."""
+    """`merge([1, 2], (1, 2), 9)`, or for a method `it = Station(); it.record(1); it.average()`."""
     if (subject := _subject(link, request)) is None:
         return _expression(link, request, None)
-    earlier = [
-        it for it in link.method_calls if _subject(link, it) == subject and it is not request
-    ]
-    steps = [_expression(link, it, subject[0]) for it in (*earlier, request)]
-    return "; ".join([f"it = {_expression(link, subject[1], None)}", *steps])
+    number, origin = subject
+    earlier = [call for call in link.method_calls if call is not request]
+    calls = [call for call in (*earlier, request) if _subject(link, call) == subject]
+    steps = [_expression(link, call, number) for call in calls]
+    return "; ".join([f"it = {_expression(link, origin, None)}", *steps])
 
 
 def _subject(link: Link, request: bytes) -> tuple[int, bytes] | None:
-    """The number and the origin of the object whose attribute or method is asked for."""
-    target = link.decode(request)[1]
+    """The number of the object whose attribute is asked for, and the request that made it."""
+    target = link.decode(request).target
     if not isinstance(target, Handle):
         return None
     return _subject(link, target._origin) or (target._number, target._origin)
 
 
-def _expression(link: Link, request: bytes, it: int | None) -> str:
-    action, target, arguments, keywords = link.decode(request)
+def _expression(link: Link, data: bytes, subject: int | None) -> str:
+    request = link.decode(data)
 
     def write(value: object) -> str:
         if not isinstance(value, Handle):
             return write_value(value)
-        return "it" if value._number == it else _expression(link, value._origin, it)
+        return "it" if value._number == subject else _expression(link, value._origin, subject)
 
-    name = target if isinstance(target, str) else write(target)
-    if action in ("read", "attribute"):
-        return ".".join([name, *arguments])
-    written = [*map(write, arguments), *(f"{key}={write(each)}" for key, each in keywords.items())]
-    return f"{name}({', '.join(written)})"
+    name = request.target if isinstance(request.target, str) else write(request.target)
+    if isinstance(request, Read):
+        return f"{name}.{request.attribute}" if request.attribute else name
+    keywords = (f"{key}={write(value)}" for key, value in request.keywords.items())
+    return f"{name}({', '.join([*map(write, request.arguments), *keywords])})"

@@ -6,17 +6,44 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from grader.course.stubs import Stub
+from grader.answers.search import Stub
+from grader.checking.values import printable
 from grader.protocol.callee import rebuild
-from grader.protocol.wire import WireError, pack, unpack
-from grader.result import printable
-from grader.sandbox.process import GARBLED, TOO_SLOW, Stopped
+from grader.protocol.codec import Codec, Send
+from grader.protocol.messages import (
+    Absent,
+    ArgumentsAfter,
+    Call,
+    Exhausted,
+    OtherArguments,
+    Raised,
+    Read,
+    Request,
+    Returned,
+    Unsendable,
+)
+from grader.protocol.plain import WireError
+from grader.protocol.stops import Stop, Stopped
 
-__tracebackhide__ = True  # from a failure under plain pytest
+__tracebackhide__ = True  # plain pytest leaves this module's frames out of a failure
+
+Clock = Callable[[], float]  # the CPU seconds that the functions have used so far
 
 
 class Missing(BaseException):
     """The student has no such function, or it takes other arguments."""
+
+    def __init__(self, name: str, expected: str, reply: Absent | OtherArguments) -> None:
+        if isinstance(reply, OtherArguments):
+            found = printable(reply.heading, 80)
+            super().__init__(f"Found {found}, which takes other arguments. Expected {expected}.")
+        else:
+            others = [printable(other, 80) for other in reply.others[:8] if isinstance(other, str)]
+            found = f" Found {', '.join(others)}." if others else ""
+            super().__init__(
+                f"Nothing is named {name}.{found} Expected {expected}, outside any class."
+            )
+        self.reason = type(reply).__name__
 
 
 @dataclass
@@ -32,86 +59,75 @@ class Link:
     """The way to one set of functions, with the last few exchanges kept for a failure's report."""
 
     def __init__(
-        self,
-        reply: Callable[[bytes], bytes],
-        stubs: dict[str, Stub],
-        seconds: Callable[[], float] = time.process_time,
+        self, codec: Codec, send: Send, stubs: dict[str, Stub], seconds: Clock = time.process_time
     ) -> None:
-        self.reply = reply
-        self.stubs = stubs
-        self.seconds = seconds
+        self.codec, self.send, self.stubs, self.seconds = codec, send, stubs, seconds
         self.recent: deque[Exchange] = deque(maxlen=4)
         self.method_calls: deque[bytes] = deque(maxlen=20)
-        self.containers: dict[str, str] = {}  # the type that each function last returned
+        self.result_types: dict[str, str] = {}  # the type that each function last returned
         self._origins: dict[int, bytes] = {}  # the request that made each handle
 
-    def ask(self, action: str, target: "str | Handle", /, *arguments: Any, **keywords: Any) -> Any:
-        """Have something done on the far side, and return or raise what came of it."""
+    def ask(self, request: Request) -> Any:
+        """Send a request, and return its result or raise its exception."""
+        target, is_call = request.target, type(request) is Call
         try:
-            exchange = Exchange(pack([action, target, list(arguments), keywords], _number))
+            exchange = Exchange(self.codec.encode(request, number_of))
         except WireError as error:
             raise TypeError(f"a test can pass only plain data, but {error}") from None
         self.recent.append(exchange)
-        if action == "call" and isinstance(target, Handle):
+        if is_call and isinstance(target, Handle):
             self.method_calls.append(exchange.request)
-        exchange.reply = self.reply(exchange.request)
+        exchange.reply = self.send(exchange.request)
         try:
             reply = self.decode(exchange.reply)
         except WireError:
-            raise Stopped(GARBLED) from None
+            raise Stopped(Stop.GARBLED) from None
         match reply:
-            case ["value", value, str(container)]:
-                if action == "call" and isinstance(target, str):
-                    self.containers[target] = container[:40]
+            case Returned(value, type_name):
+                if is_call and isinstance(target, str):
+                    self.result_types[target] = type_name[:40]
                 exchange.outcome = value
                 return value
-            case ["raised", str(kind), str(built_in), str(message), list()]:
-                exchange.outcome = raised = rebuild(kind[:80], built_in, printable(message, 500))
+            case Raised(message=message):
+                raised = rebuild(reply._replace(message=printable(message, 500)))
+                exchange.outcome = raised
                 raise raised
-            case ["absent", list(found)] if isinstance(target, str):
-                raise Missing(self._explain_absence(target, found))
-            case ["unsendable", str(why)]:
-                raise Stopped(f"its result cannot be compared: {printable(why, 100)}")
-            case ["exhausted"]:
-                raise Stopped(TOO_SLOW)
-        raise Stopped(GARBLED)
+            case Absent() | OtherArguments() if isinstance(target, str):
+                raise Missing(target, self.stubs[target].heading, reply)
+            case Unsendable(reason):
+                raise Stopped(Stop.UNSENDABLE, printable(reason, 100))
+            case Exhausted():
+                raise Stopped(Stop.TOO_SLOW)
+        raise Stopped(Stop.GARBLED)
 
     def decode(self, message: bytes) -> Any:
         """A request or a reply, with its handles."""
-        return unpack(message, self._handle)
+        return self.codec.decode(message, self._handle)
 
-    def _handle(self, number: int, kind: str) -> "Handle":
+    def _handle(self, number: int, type_name: str) -> "Handle":
         origin = self._origins.setdefault(number, self.recent[-1].request)
-        return Handle(self, number, kind, origin)
+        return Handle(number, self, type_name, origin)
 
     def forget(self) -> None:
-        """Start a test: what earlier ones asked has no place in its report."""
+        """Start a test: what earlier tests asked has no place in its report."""
         self.recent.clear()
         self.method_calls.clear()
         self._origins.clear()
 
-    def _explain_absence(self, name: str, found: list[object]) -> str:
-        expected = self.stubs[name].heading
-        headings = [printable(it, 80) for it in found[:8] if isinstance(it, str)]
-        if headings and headings[0].partition("(")[0].removeprefix("class ") == name:
-            return f"Found {headings[0]}, which takes other arguments. Expected {expected}."
-        others = f" Found {', '.join(headings)}." if headings else ""
-        return f"Nothing is named {name}.{others} Expected {expected}, outside any class."
-
 
 class Handle:
-    """An object that stays where it is. Its methods can be called, but it equals nothing."""
+    """An object that stays on the other side. Its methods can be called, but it equals nothing."""
 
-    def __init__(self, link: Link, number: int, kind: str, origin: bytes) -> None:
-        self._link, self._number, self._kind, self._origin = link, number, kind, origin
+    def __init__(self, number: int, link: Any = None, type_name: str = "", origin: bytes = b""):
+        self._number, self._link, self._type_name, self._origin = number, link, type_name, origin
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith(("__array", "__attrs", "__pytest", "_pytest")):
             raise AttributeError(name)  # pytest and NumPy look for these on anything
-        return self._link.ask("attribute", self, name)
+        return self._link.ask(Read(self, name))
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
-        return self._link.ask("call", self, *arguments, **keywords)
+        return self._link.ask(Call(self, list(arguments), keywords))
 
     def __eq__(self, other: object) -> bool:
         return False
@@ -123,10 +139,10 @@ class Handle:
         raise TypeError(f"{self!r} is neither true nor false")
 
     def __repr__(self) -> str:
-        return f"<{printable(self._kind, 80)} object>"
+        return f"<{printable(self._type_name, 80)} object>"
 
 
-def _number(handle: object) -> int:
+def number_of(handle: object) -> int:
     if not isinstance(handle, Handle):
         raise WireError(f"{type(handle).__name__} is not")
     return handle._number
@@ -140,15 +156,15 @@ class Function:
     name: str
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
-        return self.link.ask("call", self.name, *arguments, **keywords)
+        return self.link.ask(Call(self.name, list(arguments), keywords))
 
     def arguments_after(self, /, *arguments: Any, **keywords: Any) -> Any:
         """Make the call, and return its positional arguments as it left them."""
-        return self.link.ask("arguments_after", self.name, *arguments, **keywords)
+        return self.link.ask(ArgumentsAfter(self.name, list(arguments), keywords))
 
     def timed(self, /, *arguments: Any, **keywords: Any) -> tuple[Any, float]:
         """Make the call, and return its result and the CPU seconds that it took."""
-        self.link.ask("read", self.name)  # so that starting a server is not timed
+        self.link.ask(Read(self.name))  # so that starting a server is not timed
         started = self.link.seconds()
         return self(*arguments, **keywords), self.link.seconds() - started
 
@@ -169,7 +185,7 @@ class Proxy:
         if name not in link.stubs:
             raise AttributeError(f"no exercise defines {name}; choose from {', '.join(link.stubs)}")
         is_variable = link.stubs[name].kind == "variable"
-        return link.ask("read", name) if is_variable else Function(link, name)
+        return link.ask(Read(name)) if is_variable else Function(link, name)
 
     def __repr__(self) -> str:
         return "<fixture>"

@@ -1,22 +1,12 @@
 """What the stubs say about each name that an assignment asks for."""
 
 import ast
-from dataclasses import dataclass
-from typing import Literal
 
+from grader.answers.search import Stub
 from grader.answers.statements import body_fingerprint, defined_name
 from grader.course.config import Assignment
 from grader.course.source import parse
 from grader.errors import UserError
-
-
-@dataclass(frozen=True)
-class Stub:
-    """A function, class or variable as students receive it."""
-
-    kind: Literal["function", "class", "variable"]
-    heading: str  # "merge(ids, pair, new_id)", "class Tally" or "answer"
-    body_fingerprint: str
 
 
 def read_stubs(assignment: Assignment) -> dict[str, Stub]:
@@ -31,15 +21,15 @@ def read_stubs(assignment: Assignment) -> dict[str, Stub]:
                     f"{path} does not define {name}, which course.toml asks for. "
                     "Add its stub there, or correct `defines`."
                 )
-            stubs[name] = _stub(name, nodes[name])
+            stubs[name] = _stub(module, name, nodes[name])
     return stubs
 
 
-def _stub(name: str, node: ast.stmt) -> Stub:
+def _stub(exercise: str, name: str, node: ast.stmt) -> Stub:
     match node:
         case ast.FunctionDef(args=parameters):
             names = [it.arg for it in ast.walk(parameters) if isinstance(it, ast.arg)]
-            return Stub("function", f"{name}({', '.join(names)})", body_fingerprint(node))
+            return Stub(exercise, "function", f"{name}({', '.join(names)})", body_fingerprint(node))
         case ast.ClassDef():
-            return Stub("class", f"class {name}", body_fingerprint(node))
-    return Stub("variable", name, body_fingerprint(node))
+            return Stub(exercise, "class", f"class {name}", body_fingerprint(node))
+    return Stub(exercise, "variable", name, body_fingerprint(node))

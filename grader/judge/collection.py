@@ -1,14 +1,18 @@
-"""Collecting an assignment's tests with pytest, and refusing those that cannot be graded by."""
+"""Collecting an assignment's tests with pytest, and refusing any that cannot be used."""
 
+import ast
+import importlib.machinery
 import inspect
 import os
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pytest
 
+from grader.checking.asserts import run_test_file
 from grader.course.config import Assignment
 from grader.errors import UserError
 from grader.judge import fixtures
@@ -34,6 +38,23 @@ class Test:
     path: Path
     line: int
     cases: list[pytest.Function] = field(default_factory=list)
+    reference_seconds: float = 12  # on the reference; until it is measured, a generous guess
+
+
+class _TestLoader(importlib.machinery.SourceFileLoader):
+    """Imports test files with our rewriting of `assert`, which the handout shares, not pytest's."""
+
+    @classmethod
+    def find_spec(cls, name: str, path: Any = None, target: object = None) -> Any:
+        is_test = name.rpartition(".")[2].startswith(("test_", "conftest"))
+        if is_test and (spec := importlib.machinery.PathFinder.find_spec(name, path)):
+            if type(spec.loader) is importlib.machinery.SourceFileLoader:
+                spec.loader = cls(name, spec.loader.path)
+            return spec
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        run_test_file(ast.parse(Path(self.path).read_bytes(), self.path), self.path, vars(module))
 
 
 class _Collector:
@@ -67,14 +88,14 @@ def collect(assignment: Assignment, hidden: bool, plugin: object) -> list[Test]:
     collector = _Collector()
     options = [f"--config-file={os.devnull}", "--import-mode=importlib", "--collect-only"]
     options += [f"--{option}={assignment.root}" for option in ("rootdir", "confcutdir")]
-    options += ["--disable-plugin-autoload", *(f"-pno:{it}" for it in _UNUSED_PLUGINS.split())]
+    options += ["--assert=plain", "--disable-plugin-autoload"]
+    options += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
     if folders:
+        sys.meta_path.insert(0, _TestLoader)
         with in_data_folder(assignment):
             status = pytest.main([*options, *map(str, folders)], [collector, fixtures, plugin])
-        if collector.errors or status not in (
-            pytest.ExitCode.OK,
-            pytest.ExitCode.NO_TESTS_COLLECTED,
-        ):
+        sys.meta_path.remove(_TestLoader)
+        if collector.errors or status not in (0, pytest.ExitCode.NO_TESTS_COLLECTED):
             raise UserError("\n".join(collector.errors) or f"pytest could not load {folders[0]}.")
     tests: dict[str, Test] = {}
     for item in collector.items:

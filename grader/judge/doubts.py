@@ -1,25 +1,24 @@
-"""Zeros that may say more about the circumstances than about the student."""
+"""Zeros that the instructor should look at, since the cause may not be a wrong answer."""
 
-import re
+from collections.abc import Iterable
 
+from grader.protocol.messages import Absent, Skipped
 from grader.result import ExerciseResult
 
-_LACKS = re.compile("NameError|NotImplementedError")
-_COULD_NOT_LOAD = re.compile("SyntaxError|ImportError|ModuleNotFoundError|FileNotFoundError")
+_UNFINISHED = {Absent.__name__, "NameError", "NotImplementedError"}
+_COULD_NOT_LOAD = {"SyntaxError", "ImportError", "ModuleNotFoundError", "FileNotFoundError"}
 
 
-def doubts(exercises: list[ExerciseResult], skipped: list[str]) -> list[str]:
-    """What the instructor should have a look at, given the notes on what was skipped."""
-    failures = {
-        exercise.name: test.failure
+def doubts(exercises: list[ExerciseResult], skipped: Iterable[Skipped]) -> list[str]:
+    reasons = {  # of the first failure in each exercise with no points
+        exercise.name: test.failure.reason
         for exercise in exercises
         for test in reversed(exercise.tests)
         if test.failure and not exercise.score
     }
-    absent = [name for name, it in failures.items() if it.message.startswith("Nothing is named")]
-    if len(absent) == len(exercises):
+    if list(reasons.values()).count(Absent.__name__) == len(exercises):
         return ["It has none of the names that are asked for. Is it work for this assignment?"]
-    unfinished = absent + [name for name, it in failures.items() if _LACKS.match(it.message)]
-    if unfinished and any(_COULD_NOT_LOAD.search(note) for note in skipped):
+    unfinished = [name for name, reason in reasons.items() if reason in _UNFINISHED]
+    if unfinished and any(statement.exception in _COULD_NOT_LOAD for statement in skipped):
         return [f"The zero for {', '.join(unfinished)} may come from a statement that was skipped."]
     return []

@@ -28,7 +28,7 @@ def in_forks(
     """Each job with its outcome, as they finish. The outcome is None if its process died."""
     running: dict[Any, tuple[Job, int]] = {}
     waiting = iter(jobs)
-    gc.freeze()  # or each fork's first collection would copy every page
+    gc.freeze()  # or each fork's first garbage collection would copy every page
 
     def start_next() -> None:
         for job in waiting:

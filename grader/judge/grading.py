@@ -8,20 +8,25 @@ import traceback
 
 import psutil
 
+from grader.checking.values import printable
 from grader.course.config import Assignment
-from grader.course.solutions import variants
 from grader.course.stubs import read_stubs
 from grader.errors import Unreadable
-from grader.judge import trusted
+from grader.judge.catalogue import Catalogue
 from grader.judge.doubts import doubts
+from grader.judge.rehearsal import rehearse
 from grader.judge.scoring import Scoring
 from grader.judge.suite import Suite
-from grader.result import Result, Status, printable
-from grader.sandbox.calls import Student
+from grader.result import Result, Status
+from grader.sandbox.calls import CallServer
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.notebook_run import NotebookRun
 from grader.submissions.files import Files
 from grader.submissions.work import choose_work, without_the_course
+
+# A fork that is still alive so long after the submission's deadline is stuck, and is killed.
+DEADLINES_BEFORE_KILL, REPORTING_SECONDS = 2, 60
+LEAST_JUDGE_MB = 512  # for the tests, even where the student's code gets less
 
 
 class Grading:
@@ -36,9 +41,7 @@ class Grading:
         self.launcher = launcher
         self.stubs = read_stubs(assignment)
         self.suite = Suite(assignment, self.stubs, hidden)
-        self.mistakes = variants(assignment, "mistakes")
-        for mistake in self.mistakes:
-            trusted.load(assignment, mistake)
+        self.catalogue = Catalogue(assignment, rehearse(self.suite))
 
     def blank(self, student: str, status: Status, *notes: str) -> Result:
         """A result with no score."""
@@ -73,12 +76,12 @@ class Grading:
         work = choose_work(files, self.assignment, self.stubs, chosen)
         run = NotebookRun(self.assignment, self.stubs, work.cells)
         with run.kernel(self.launcher, work.neighbours(files), deadline) as kernel:
-            scoring = Scoring(self.suite, Student(kernel, self.suite.reference), self.mistakes)
+            scoring = Scoring(self.suite, CallServer(kernel, self.suite.reference), self.catalogue)
             exercises = scoring.exercises(self.shrink)
         result = self.blank(student, "graded", *work.notes, *run.notes)
-        result.exercises, result.score = exercises, sum(it.score for it in exercises)
+        result.exercises, result.score = exercises, sum(each.score for each in exercises)
         result.file, result.cells, result.concerns = work.file, work.cells, work.concerns
-        result.concerns += doubts(exercises, run.notes)
+        result.concerns += doubts(exercises, run.skipped.values())
         if time.monotonic() > deadline:
             result.notes.append(f"Grading stopped at the limit of {seconds:g} seconds.")
             result.concerns.append("It reached the limit of time for one submission.")
@@ -87,9 +90,9 @@ class Grading:
         return result
 
     def _limit_this_process(self) -> None:
-        """Tests and stand-ins work on the student's values, so the judge needs backstops too."""
+        """Tests and stand-ins work on the student's values, so the judge needs limits too."""
         limits = self.assignment.limits
-        signal.alarm(int(2 * limits.submission_seconds) + 60)
-        memory = psutil.Process().memory_info().vms + max(limits.memory_mb, 512) * 2**20
+        signal.alarm(int(DEADLINES_BEFORE_KILL * limits.submission_seconds) + REPORTING_SECONDS)
+        memory = psutil.Process().memory_info().vms + max(limits.memory_mb, LEAST_JUDGE_MB) * 2**20
         with contextlib.suppress(ValueError):  # the limit is lower already, or macOS has none
             resource.setrlimit(resource.RLIMIT_AS, (memory, memory))

@@ -2,21 +2,22 @@
 
 import contextlib
 import sys
-import time
 from collections.abc import Generator
 from pathlib import Path
 
 import pytest
 
+from grader.answers.search import Stub
 from grader.checking.proxy import Link, Missing
 from grader.course.config import Assignment, load_course
-from grader.course.stubs import Stub, read_stubs
+from grader.course.stubs import read_stubs
 from grader.errors import Unreadable, UserError
 from grader.judge import fixtures, trusted
 from grader.judge.fixtures import LINKS
-from grader.sandbox.calls import Student
+from grader.protocol.stops import Stopped
+from grader.protocol.wire import WIRE
+from grader.sandbox.calls import CallServer
 from grader.sandbox.launcher import Launcher
-from grader.sandbox.process import Stopped
 from grader.submissions.own import read_own_work
 from grader.submissions.work import choose_work
 
@@ -26,18 +27,22 @@ class PlainPytest:
 
     def __init__(self, config: pytest.Config, root: Path) -> None:
         try:
-            self.assignments = load_course(root)
+            assignments = load_course(root).values()
         except UserError as error:
             raise pytest.UsageError(str(error)) from None
+        self._owners = {
+            folder: assignment
+            for assignment in assignments
+            for folder in (assignment.visible_tests, assignment.hidden_tests)
+        }
         self.has_solutions = (root / "solutions").is_dir()
         self._links: dict[str, Link] = {}
-        self._students: dict[str, Student] = {}
+        self._servers: dict[str, CallServer] = {}
         self._exits = contextlib.ExitStack()
         config.add_cleanup(self._exits.close)
         config.pluginmanager.register(fixtures)
-        for it in self.assignments.values():
-            sys.path += [str(it.visible_tests), str(it.hidden_tests)]  # for their helper modules
-        if any(it.hidden_tests.is_dir() for it in self.assignments.values()):
+        sys.path += map(str, self._owners)  # for the tests' own helper modules
+        if any(assignment.hidden_tests.is_dir() for assignment in assignments):
             from grader.judge.properties import configure_hypothesis
 
             configure_hypothesis(quiet=False)
@@ -56,8 +61,8 @@ class PlainPytest:
             name = assignment.name
             link = self._links[name] = self._links.get(name) or self._link(assignment)
             item.config.stash[LINKS] = {"student": link, "reference": link}
-            if student := self._students.get(name):
-                student.allow(assignment.limits.exercise_seconds)
+            if server := self._servers.get(name):
+                server.allow(assignment.limits.exercise_seconds)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
@@ -70,20 +75,16 @@ class PlainPytest:
         pytest.fail(problem, pytrace=False)
 
     def _assignment_of(self, item: pytest.Item) -> Assignment | None:
-        folders = set(item.path.resolve().parents)
-        owners = (
-            it for it in self.assignments.values() if {it.visible_tests, it.hidden_tests} & folders
-        )
-        return next(owners, None)
+        return next(filter(None, map(self._owners.get, item.path.resolve().parents)), None)
 
     def _link(self, assignment: Assignment) -> Link:
         stubs = read_stubs(assignment)
         if self.has_solutions:
-            return Link(trusted.replies(assignment), stubs)
-        student = self._students[assignment.name] = self._start(assignment, stubs)
-        return Link(student.reply, stubs, student.seconds)
+            return Link(WIRE, trusted.replies(assignment), stubs)
+        server = self._servers[assignment.name] = self._start(assignment, stubs)
+        return Link(WIRE, server.send, stubs, server.seconds)
 
-    def _start(self, assignment: Assignment, stubs: dict[str, Stub]) -> Student:
+    def _start(self, assignment: Assignment, stubs: dict[str, Stub]) -> CallServer:
         from grader.sandbox.notebook_run import NotebookRun
 
         try:
@@ -94,5 +95,5 @@ class PlainPytest:
         except (Unreadable, UserError) as error:
             pytest.exit(str(error), returncode=1)
         run = NotebookRun(assignment, stubs, work.cells)
-        kernel = run.kernel(launcher, work.neighbours(files), time.monotonic() + 24 * 3600)
-        return Student(self._exits.enter_context(kernel), bytes)
+        kernel = run.kernel(launcher, work.neighbours(files), float("inf"))
+        return CallServer(self._exits.enter_context(kernel))

@@ -36,7 +36,7 @@ def configure_hypothesis(quiet: bool = True) -> None:
     )
     settings.load_profile("grader")
     set_hypothesis_home_dir(user_cache_path("bpe-grader"))
-    # It would draw on the literals of whatever modules happen to be loaded, and has no switch.
+    # Hypothesis draws on the literals of whatever modules are loaded, and has no setting for that.
     no_constants = providers._local_constants
     providers._get_local_constants = lambda: no_constants
 
@@ -55,7 +55,7 @@ class Property:
 
         def keep(example: Arguments) -> None:
             frozen, size = b"", len(repr(example))
-            with contextlib.suppress(Exception):  # an empty record does not replay
+            with contextlib.suppress(Exception):  # then the replay fails, and it runs live
                 frozen = pickle.dumps(example)
             self._body(**fixtures, **example)
             recorded[frozen] = size
@@ -74,15 +74,15 @@ class Property:
                 self._body(**fixtures, **pickle.loads(example))  # our own bytes, and a fresh copy
             return
         failures: list[Exception] = []
-        self._hunt(fixtures, failures.append, runs_after_failure=0)
+        self._find_failures(fixtures, failures.append, runs_after_failure=0)
         if failures:
             raise failures[0]
 
     def shrink(self, fixtures: Arguments, on_failure: Callable[[Exception], None]) -> None:
         """Look for smaller failing examples. Raises `Flaky` if the code has state."""
-        self._hunt(fixtures, on_failure, SHRINK_RUNS)
+        self._find_failures(fixtures, on_failure, SHRINK_RUNS)
 
-    def _hunt(
+    def _find_failures(
         self, fixtures: Arguments, on_failure: Callable[[Exception], None], runs_after_failure: int
     ) -> None:
         runs_left: int | None = None
@@ -108,7 +108,7 @@ class Property:
 
         @functools.wraps(self._body)
         def body(**arguments: Any) -> None:
-            visit({name: it for name, it in arguments.items() if name not in fixtures})
+            visit({name: arguments[name] for name in arguments if name not in fixtures})
 
         self._test.hypothesis.inner_test = body
         try:

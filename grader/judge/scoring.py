@@ -3,20 +3,25 @@
 import hashlib
 from dataclasses import dataclass, field
 
-from grader.checking.diagnosis import diagnose
 from grader.checking.proxy import Link
-from grader.course.solutions import Variant
+from grader.checking.records import Failure
+from grader.judge.catalogue import Catalogue
 from grader.judge.collection import Test
+from grader.judge.shrinking import shrink
 from grader.judge.suite import Suite
-from grader.result import ExerciseResult, Failure, Verdict
-from grader.sandbox.calls import Student
+from grader.protocol.wire import WIRE
+from grader.result import ExerciseResult, Verdict
+from grader.sandbox.calls import CallServer
+
+# If one test meets an endless loop and uses up `exercise_seconds`, the others must still run.
+SHARE_AFTER_TIMEOUT = 1 / 16  # of that limit, for each of them
 
 
 @dataclass
 class Attempt:
     """One run of an exercise's tests."""
 
-    stand_ins: dict[str, str] = field(default_factory=dict)  # name -> container type
+    stand_ins: dict[str, str] = field(default_factory=dict)  # the result type of each
     outcomes: list[tuple[Test, Failure | None]] = field(default_factory=list)
     seconds: float = 0
 
@@ -30,35 +35,37 @@ class Attempt:
 
 
 class Scoring:
-    """The order matters. Hidden inputs reach the student's code only after the visible tests have
-    been reported on, and the reference's answers only after every exercise has its own score."""
+    """The student's code can remember what it is given, so the order of the steps matters.
 
-    def __init__(self, suite: Suite, student: Student, mistakes: list[Variant]) -> None:
+    It sees hidden inputs only after the visible tests, whose failures are always shown. It sees the
+    reference's answers only after every exercise has a score of its own.
+    """
+
+    def __init__(self, suite: Suite, server: CallServer, catalogue: Catalogue) -> None:
         self.suite = suite
         self.assignment = suite.assignment
-        self.student = student
-        self.mistakes = mistakes
-        self.link = Link(student.reply, suite.stubs, student.seconds)
+        self.server = server
+        self.catalogue = catalogue
+        self.link = Link(WIRE, server.send, suite.stubs, server.seconds)
         self.first = {name: Attempt() for name in self.assignment.exercises}
 
-    def exercises(self, shrink: bool) -> list[ExerciseResult]:
+    def exercises(self, may_shrink: bool) -> list[ExerciseResult]:
         for test in self.suite.tests:
             self._run(test, self.first[test.exercise])
         best = {name: self._charged_once(name) for name in self.first}
-        return [self._explained(name, attempt, shrink) for name, attempt in best.items()]
+        return [self._explained(name, attempt, may_shrink) for name, attempt in best.items()]
 
     def _run(self, test: Test, attempt: Attempt) -> None:
-        budget, started = self.assignment.limits.exercise_seconds, self.student.seconds()
-        # A loop that one test hits must not cost the tests that do not hit it.
-        self.student.allow(max(budget - attempt.seconds, budget / 16))
+        budget, started = self.assignment.limits.exercise_seconds, self.server.seconds()
+        self.server.allow(max(budget - attempt.seconds, budget * SHARE_AFTER_TIMEOUT))
         attempt.outcomes.append((test, self.suite.run(test, self.link)))
-        attempt.seconds += self.student.seconds() - started
+        attempt.seconds += self.server.seconds() - started
 
     def _charged_once(self, name: str) -> Attempt:
         """The better of the first attempt, and one with the reference for what failed before."""
         exercise, first = self.assignment.exercises[name], self.first[name]
         stand_ins = {
-            function: self.link.containers.get(function, "")
+            function: self.link.result_types.get(function, "")
             for function, home in self.assignment.exercise_of.items()
             if home in exercise.uses and self.first[home].failures
             if self.suite.stubs[function].kind == "function"
@@ -66,15 +73,15 @@ class Scoring:
         if exercise.timed or not (first.failures and stand_ins and self.suite.has_reference):
             return first
         second = Attempt(stand_ins)
-        self.student.start_afresh(stand_ins)
-        self.student.stood_in.clear()
+        self.server.start_afresh(stand_ins)
+        self.server.stood_in.clear()
         for test, _ in first.outcomes:
             self._run(test, second)
-        second.stand_ins = {it: stand_ins[it] for it in stand_ins if it in self.student.stood_in}
+        second.stand_ins = {key: stand_ins[key] for key in stand_ins if key in self.server.stood_in}
         helped = second.score > first.score or (second.score == first.score and second.stand_ins)
         return second if helped else first
 
-    def _explained(self, name: str, attempt: Attempt, shrink: bool) -> ExerciseResult:
+    def _explained(self, name: str, attempt: Attempt, may_shrink: bool) -> ExerciseResult:
         result = ExerciseResult(
             name=name,
             title=self.assignment.exercises[name].title,
@@ -83,23 +90,21 @@ class Scoring:
             tests=[],
             stand_ins=list(attempt.stand_ins),
         )
-        # What hangs or is missing would only do so again.
+        # It is no use to call code again that hung or is missing.
         can_ask = all(failure.kind in ("wrong", "raised") for failure in attempt.failures)
         if attempt.failures and can_ask:
-            self.student.start_afresh(attempt.stand_ins)
-            mistakes = [mistake for mistake in self.mistakes if mistake.exercise == name]
-            calls = self.suite.calls[name]
-            result.diagnosis = diagnose(self.student, calls, mistakes, self.assignment)
+            self.server.start_afresh(attempt.stand_ins)
+            result.diagnosis = self.catalogue.diagnose(name, self.server)
         if attempt.failures and not result.diagnosis:
             result.behaviour = _behaviour(attempt)
-        self.student.allow(self.assignment.limits.exercise_seconds)
+        self.server.allow(self.assignment.limits.exercise_seconds)
         for (test, failure), (_, at_first) in zip(attempt.outcomes, self.first[name].outcomes):
             shown = failure
             if failure and self.assignment.feedback != "full":
                 # Once it has seen hidden inputs, all that the student's code says may carry them.
                 shown = None if test.hidden else at_first
-            elif failure and can_ask and shrink:
-                shown = self.suite.shrink(test, self.link, failure)
+            elif failure and can_ask and may_shrink:
+                shown = shrink(self.suite, test, self.link, failure)
             verdict = Verdict(
                 name=test.name,
                 title=test.title,
@@ -116,7 +121,8 @@ class Scoring:
 def _behaviour(attempt: Attempt) -> str:
     """A short name for where each test first failed, and with what result."""
     symptoms = [
-        it and (it.kind, it.call, it.compared or it.returned or it.message.partition(":")[0])
-        for _, it in attempt.outcomes
+        failure
+        and (failure.kind, failure.call, failure.compared or failure.returned or failure.reason)
+        for _, failure in attempt.outcomes
     ]
     return hashlib.sha256(repr(symptoms).encode()).hexdigest()[:8]

@@ -8,7 +8,6 @@ import tempfile
 import time
 import traceback
 import types
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +16,8 @@ from grader.course.solutions import Variant, modules
 from grader.course.source import parse
 from grader.errors import UserError
 from grader.protocol.callee import Callee
-from grader.protocol.wire import HANDLE_MARK
-
-Reply = Callable[[bytes], bytes]
+from grader.protocol.codec import Send
+from grader.protocol.wire import WIRE
 
 
 def load(assignment: Assignment, variant: Variant | None = None) -> dict[str, Any]:
@@ -35,9 +33,9 @@ def load(assignment: Assignment, variant: Variant | None = None) -> dict[str, An
     return {name: namespaces[home][name] for name, home in assignment.exercise_of.items()}
 
 
-def replies(assignment: Assignment, variant: Variant | None = None) -> Reply:
-    """The same, answering requests exactly as a student's kernel would."""
-    callee = Callee(load(assignment, variant), [], set())
+def replies(assignment: Assignment, variant: Variant | None = None) -> Send:
+    """A fresh copy of the reference or a variant, which answers requests as a kernel would."""
+    callee = Callee(WIRE, load(assignment, variant))
 
     def reply(request: bytes) -> bytes:
         with in_data_folder(assignment):
@@ -49,16 +47,16 @@ def replies(assignment: Assignment, variant: Variant | None = None) -> Reply:
 class CachedReference:
     """The reference's replies, worked out once per class, unless they involve an object."""
 
-    def __init__(self, reply: Reply) -> None:
-        self._reply = reply
+    def __init__(self, send: Send) -> None:
+        self._send = send
         self._known: dict[bytes, tuple[bytes, float]] = {}
         self._seconds = 0.0
 
-    def reply(self, request: bytes) -> bytes:
+    def send(self, request: bytes) -> bytes:
         if not (known := self._known.get(request)):
             started = time.process_time()
-            known = self._reply(request), time.process_time() - started
-            if HANDLE_MARK not in request + known[0]:
+            known = self._send(request), time.process_time() - started
+            if WIRE.handle_mark not in request + known[0]:
                 self._known[request] = known
         self._seconds += known[1]
         return known[0]
@@ -69,10 +67,10 @@ class CachedReference:
 
 
 def in_data_folder(assignment: Assignment) -> contextlib.AbstractContextManager[None]:
-    """Be where the assignment's data files open by their base names, as they do in a kernel."""
+    """Change to a folder that holds the assignment's data files, as a kernel's folder does."""
     if not assignment.data:
         return contextlib.nullcontext()
-    return contextlib.chdir(_folder_of(*(assignment.root / it for it in assignment.data)).name)
+    return contextlib.chdir(_folder_of(*map(assignment.root.joinpath, assignment.data)).name)
 
 
 @functools.cache
@@ -94,9 +92,9 @@ def describer(assignment: Assignment) -> Any:
 
 
 def run_modules(files: list[tuple[str, Path]]) -> dict[str, dict[str, Any]]:
-    """Run files that import each other by plain names, which stay free for other assignments."""
+    """Run files that import each other by name, and leave none of them in `sys.modules`."""
     fresh = {name: types.ModuleType(name) for name, _ in files}
-    hidden = {name: sys.modules[name] for name in fresh if name in sys.modules}
+    shadowed = {name: sys.modules[name] for name in fresh if name in sys.modules}
     sys.modules.update(fresh)
     try:
         for name, path in files:
@@ -108,7 +106,7 @@ def run_modules(files: list[tuple[str, Path]]) -> dict[str, dict[str, Any]]:
     finally:
         for name in fresh:
             del sys.modules[name]
-        sys.modules.update(hidden)
+        sys.modules.update(shadowed)
     return {name: vars(module) for name, module in fresh.items()}
 
 

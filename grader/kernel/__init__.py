@@ -1,1 +1,1 @@
-"""The untrusted side. It imports nothing from the rest of the grader."""
+"""The untrusted side. The trusted side starts it as a program, and never imports it."""

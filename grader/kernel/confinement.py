@@ -1,4 +1,4 @@
-"""Shutting a new kernel in, before it runs anything of a student's."""
+"""Confining a new kernel, before it runs anything of a student's."""
 
 import contextlib
 import ctypes
@@ -20,7 +20,7 @@ HANDOVER = 200  # a descriptor above the limit: once closed, it cannot be had ag
 
 
 class Confinement:
-    """The best that this machine offers, prepared once in the warm parent."""
+    """The strongest confinement that this machine offers, prepared once in the warm parent."""
 
     def __init__(self, folder: Path, packages: set[Path], limits: dict[str, Any]) -> None:
         self.limits = limits
@@ -55,7 +55,7 @@ class Confinement:
         """Confine this process. Returns the descriptor for its seccomp requests, if it has one."""
         self._set_limits()
         if self.shared_rules:
-            # Two layers, so that the long list is built once: access needs the leave of both.
+            # Two layers, so that the long list is built once: a path must be allowed by both.
             own_rules = self._rules(self.installed, scratch)
             own_rules.apply()
             self.shared_rules.apply()

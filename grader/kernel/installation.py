@@ -30,7 +30,7 @@ def package_paths(names: Iterable[str]) -> set[Path]:
             package = importlib.metadata.distribution(name)
             tops = {file.parts[0] for file in package.files or []} - {"..", "__pycache__"}
             paths |= {Path(str(package.locate_file(top))) for top in tops}
-            needs = [it for it in package.requires or [] if "extra" not in it.partition(";")[2]]
+            needs = [need for need in package.requires or [] if not re.search(";.*extra", need)]
             waiting += [re.split(r"[^\w.-]", need)[0] for need in needs]
     return paths
 
@@ -44,7 +44,7 @@ def kernel_paths() -> set[Path]:
 def site_folders() -> list[Path]:
     """Where packages are installed."""
     folders = [*site.getsitepackages(), site.getusersitepackages(), *sys.path]
-    return [it for it in map(Path, folders) if it.name in PACKAGE_FOLDERS and it.is_dir()]
+    return [path for path in map(Path, folders) if path.name in PACKAGE_FOLDERS and path.is_dir()]
 
 
 def library_roots() -> set[Path]:
@@ -54,7 +54,7 @@ def library_roots() -> set[Path]:
 
 
 def without_packages(roots: Iterable[Path]) -> Iterator[Path]:
-    """Paths that cover `roots`, except for the packages that any Python keeps among them."""
+    """Paths that cover `roots`, except for the site-packages folders inside them."""
     for root in roots:
         if root.name in PACKAGE_FOLDERS or root.is_symlink():
             continue
@@ -68,12 +68,12 @@ class ImportGate:
     """Makes a package that may not be read look absent, so that `except ImportError` works."""
 
     def __init__(self, packages: set[Path]) -> None:
-        self.allowed = sys.stdlib_module_names | {it.name.partition(".")[0] for it in packages}
+        self.allowed = sys.stdlib_module_names | {path.name.partition(".")[0] for path in packages}
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
         if path is not None or name in self.allowed or name.startswith("_sysconfigdata"):
             return
-        own = [it for it in sys.path if Path(it).resolve().is_relative_to(os.environ["HOME"])]
+        own = [top for top in sys.path if Path(top).resolve().is_relative_to(os.environ["HOME"])]
         if not importlib.machinery.PathFinder.find_spec(name, own):
             raise ModuleNotFoundError(f"No module named {name!r} while grading", name=name)
 
@@ -92,7 +92,7 @@ def mirror_for_other_users(paths: Iterable[Path], mirror: Path) -> None:
             shutil.copy(source, target)
 
     bulk = shutil.ignore_patterns("test", "idlelib", "*.a", "*.opt-?.pyc")
-    for path in {it.resolve() for it in paths}:
+    for path in set(map(Path.resolve, paths)):
         if all(folder.stat().st_mode & stat.S_IXOTH for folder in path.parents):
             continue
         target = mirror / path.relative_to("/")

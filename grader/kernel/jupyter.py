@@ -1,12 +1,13 @@
 """The ipykernel in which a notebook runs."""
 
 import asyncio
-import json
+import base64
 import logging
 import os
 import socket
 import sys
 from collections.abc import Callable
+from types import FrameType
 from typing import Any, NoReturn
 
 import tornado.platform.asyncio  # noqa: F401  # or each fork would import it
@@ -21,11 +22,12 @@ from zmq.eventloop.zmqstream import ZMQStream
 from grader.kernel.runner import Runner
 from grader.kernel.server import fix_random_seeds, fork_servers
 from grader.protocol.callee import Callee
-from grader.protocol.wire import frame, pack
+from grader.protocol.messages import Done
+from grader.protocol.wire import WIRE, frame
 
 
 class Shell(ZMQInteractiveShell):
-    """IPython, with magics, but with no terminal and no way out."""
+    """IPython, with magics, but with no shell commands. `exit()` ends only its statement."""
 
     def ask_exit(self) -> NoReturn:
         raise SystemExit
@@ -37,19 +39,17 @@ class Shell(ZMQInteractiveShell):
 
 
 class Kernel(IPythonKernel):
-    """Runs a whole notebook in one request, which costs less than half of a request a cell."""
+    """Runs a whole notebook in one request. A request for each cell would cost twice as much."""
 
     shell_class = Type(Shell)
     tell: Callable[..., None]
     finished: asyncio.Future[Runner]
 
     async def do_execute(self, code: str, *_: Any, **__: Any) -> dict[str, Any]:
-        """Run the cells that `code` lists, as JSON."""
+        """Run a notebook. `code` is a `RunNotebook` message, in base64."""
         assert self.shell is not None
-        order = json.loads(code)
-        order["avoid"] = {tuple(place): seconds for place, seconds in order["avoid"]}
         translate = self.shell.input_transformer_manager.transform_cell
-        runner = Runner(**order, tell=self.tell, translate=translate)
+        runner = Runner(WIRE.decode(base64.b64decode(code)), self.tell, translate)
         fix_random_seeds()
         os.dup2(1, 2)  # until now, the kernel's own errors went to the judge's terminal
         await runner.run_all()
@@ -60,13 +60,13 @@ class Kernel(IPythonKernel):
 def build_kernel() -> Kernel:
     """A kernel with no sockets or threads yet, so that it can be forked."""
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # makes its slow import fail
-    quick = {"_execute_sleep": 0.0, "_darwin_app_nap": False}  # the second is unsafe to fork
+    quick = {"_execute_sleep": 0.0, "_darwin_app_nap": False}  # App Nap is unsafe in a fork
     config = Config({"HistoryManager": {"enabled": False}, "Kernel": quick})
     # Messages are not signed: the sockets lie in a private folder, and the judge believes none.
     session = Session(key=b"", check_pid=False)  # it is made here, and used in a fork
     kernel = Kernel(config=config, session=session, log=logging.Logger("kernel", "ERROR"))
     assert kernel.shell is not None
-    kernel.shell.display_pub.publish = lambda *_, **__: None  # nobody is watching
+    kernel.shell.display_pub.publish = lambda *_, **__: None  # no output is kept
     kernel.shell.transform_cell("%time pass")  # fills caches that every fork would otherwise fill
     return kernel
 
@@ -88,9 +88,16 @@ def run_kernel(kernel: Kernel, control: socket.socket, shell: int, iopub: int) -
         kernel.start()
         return await kernel.finished
 
-    kernel.tell = lambda *event: control.sendall(frame(pack(list(event))))
-    sys.path.insert(0, os.environ["HOME"])
+    kernel.tell = lambda message: control.sendall(frame(WIRE.encode(message)))
+    home = os.environ["HOME"]
+    sys.path.insert(0, home)
     runner = asyncio.new_event_loop().run_until_complete(run_notebook())
-    kernel.tell("done")
-    labels = {label for label, _, _ in runner.cells}
-    fork_servers(control, Callee(runner.answers, list(runner.namespaces.values()), labels))
+    kernel.tell(Done())
+    labels = {label for label, _, _ in runner.order.cells}
+
+    def locate(frame: FrameType) -> str | None:
+        file = frame.f_code.co_filename
+        return file.removeprefix(f"{home}/") if file in labels or file.startswith(home) else None
+
+    namespaces = list(runner.answers.namespaces.values())
+    fork_servers(control, Callee(WIRE, runner.answers.found, namespaces, locate))

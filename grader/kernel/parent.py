@@ -22,7 +22,8 @@ from typing import NoReturn
 from grader.kernel import installation
 from grader.kernel.confinement import HANDOVER, Confinement
 from grader.kernel.jupyter import Kernel, build_kernel, run_kernel
-from grader.protocol.wire import frame, pack, unpack
+from grader.protocol.messages import Forked, Warm
+from grader.protocol.wire import WIRE, frame
 from grader.system import libc
 
 
@@ -40,14 +41,15 @@ def main() -> None:
         confinement = Confinement(folder, packages, settings["limits"])
         sys.meta_path.insert(0, installation.ImportGate(packages))
         libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
-        sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # any print works
+        sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # so print never fails
         gc.freeze()  # or each kernel's first collection would copy every page
-        requests.send(pack([confinement.problem, confinement.needs_own_user, confinement.notified]))
+        warm = Warm(confinement.problem, confinement.needs_own_user, confinement.notified)
+        requests.send(WIRE.encode(warm))
         while sys.stdin not in select.select([requests, sys.stdin], [], [])[0]:
             request, descriptors, *_ = socket.recv_fds(requests, 4096, 3)
             if (pid := os.fork()) == 0:
                 try:
-                    _become_kernel(kernel, confinement, descriptors, *unpack(request))
+                    _become_kernel(kernel, confinement, descriptors, *WIRE.decode(request))
                 except Exception:
                     traceback.print_exc()
                     socket.socket(fileno=os.dup(descriptors[0])).shutdown(socket.SHUT_RDWR)
@@ -86,7 +88,7 @@ def _become_kernel(
     control = socket.socket(fileno=descriptors[0])
     with socket.socket(fileno=os.dup2(control.fileno(), HANDOVER)) as handover:
         listener = confinement.enter(Path(home), user)
-        socket.send_fds(handover, [frame(pack(os.getpid()))], listener)
+        socket.send_fds(handover, [frame(WIRE.encode(Forked(os.getpid())))], listener)
     # Whoever holds the listener could grant their own requests.
     for below, above in itertools.pairwise([2, *sorted(descriptors), HANDOVER]):
         os.closerange(below + 1, above)

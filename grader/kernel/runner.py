@@ -1,158 +1,108 @@
 """Running all cells, forgivingly: a statement that fails, hangs or exits costs only itself."""
 
-import __future__
-
 import ast
 import inspect
-import linecache
 import os
 import sys
 import time
 import types
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any
 
 import psutil
 
-from grader.answers import repairs
+from grader.answers.repairs import one_import_each
+from grader.answers.search import Answers, Statement, Stub
 from grader.answers.statements import (
     Translate,
-    body_fingerprint,
     defined_name,
+    execute,
     is_definition,
+    register,
     split,
 )
+from grader.protocol.callee import describe_error
+from grader.protocol.messages import Exhausted, Place, RunNotebook, Skipped, Starting
 from grader.system.timer import TimeUp, cpu_limit
 
-Place = tuple[int, int, int]  # cell, line, column; line 0 is the parsing of the cell
-Namespace = dict[str, Any]
-
-_CROWDED = 200 * 2**20
-# Annotations are never evaluated, so a type that was not imported costs no function.
-_FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | __future__.annotations.compiler_flag
+# After a slow statement has used up `top_level_seconds`, the quick ones below it must still run.
+SHARE_AFTER_TIMEOUT = 1 / 20  # of that limit, for each of them
+OVERDRAFT = 2  # once the limit is spent so many times over, only definitions run
+CROWDED_BYTES = 200 * 2**20  # a kernel that holds more after a timeout is replaced
 
 
-def summarise(error: BaseException) -> str:
-    """An exception's message, the same in every run."""
-    try:
-        return str(error).replace(os.environ.get("HOME", "~"), ".")[:500]
-    except Exception:
-        return ""
-
-
-@dataclass
 class Runner:
     """One run of a notebook. It tells the judge of each statement before it starts on it."""
 
-    cells: list[tuple[str, str, str]]  # label, module, source
-    exercise_of: dict[str, str]  # each name that is asked for, and its exercise's module
-    stubs: dict[str, str]  # the `body_fingerprint` of each one's stub
-    variables: list[str]  # those of the names that are not functions or classes
-    budget: float
-    spent: float
-    avoid: dict[Place, float]  # what ended or stalled an earlier kernel, and the time it took
-    tell: Callable[..., None]
-    translate: Translate
-    answers: Namespace = field(default_factory=dict)
-    namespaces: dict[str, Namespace] = field(default_factory=dict)
-    _origins: dict[str, str] = field(default_factory=dict)
-    _failed: dict[object, tuple[Place, ast.stmt]] = field(default_factory=dict)
+    def __init__(self, order: RunNotebook, tell: Callable[..., None], translate: Translate) -> None:
+        self.order, self.tell, self.translate = order, tell, translate
+        self.answers = Answers({name: Stub(*stub) for name, stub in order.stubs.items()}, {})
+        self.spent = OVERDRAFT * order.seconds if order.definitions_only else 0
 
     async def run_all(self) -> None:
         """Run the cells, and leave what was asked for in `answers`."""
-        definitions: list[ast.stmt] = []
-        for index, (label, module, source) in enumerate(self.cells):
-            if module != "__main__" and module not in self.namespaces:
+        namespaces = self.answers.namespaces
+        for cell, (label, module, source) in enumerate(self.order.cells):
+            if module != "__main__" and module not in namespaces:
                 sys.modules[module] = types.ModuleType(module)
-            self.namespaces[module] = vars(sys.modules[module])
-            self.namespaces[module].update(__grader__=True, __file__=label)
-            linecache.cache[label] = (len(source), None, source.splitlines(keepends=True), label)
+            namespaces[module] = vars(sys.modules[module])
+            namespaces[module].update(__grader__=True, __file__=label)
+            register(label, source)
             nodes: list[ast.stmt | SyntaxError] = []
-            if (index, 0, 0) not in self.avoid:
-                with self._attempt((index, 0, 0), self.budget):
-                    nodes.extend(split(source, self.translate))
+            if (cell, 0, 0) not in self.order.avoid:
+                with self._attempt((cell, 0, 0), self.order.seconds):
+                    nodes += split(source, self.translate)
             for node in nodes:
                 if isinstance(node, SyntaxError):
                     reason = f"SyntaxError in Python {sys.version.split()[0]}: {node.msg}"
-                    self.tell("skipped", (index, node.lineno or 1, 0), reason)
+                    self.tell(Skipped((cell, node.lineno or 1, 0), "SyntaxError", reason))
                     continue
-                for part in repairs.one_import_each(node):
-                    await self._run((index, part.lineno, part.col_offset), part)
-                if isinstance(node, ast.FunctionDef | ast.ClassDef):
-                    definitions.append(node)
-        # Cells may be out of order: what failed may have needed something further down.
-        for place, node in list(self._failed.values()):
-            namespace = self.namespaces[self.cells[place[0]][1]]
-            await self._run(place, repairs.without_unknown_names(node, namespace))
-        for namespace in self.namespaces.values():
-            repairs.restore_builtins(namespace, definitions)
-        for name, answer in self.answers.items():
-            for module, namespace in self.namespaces.items():
-                if module in ("__main__", self.exercise_of[name]) or name not in namespace:
-                    namespace[name] = answer
+                for part in one_import_each(node):
+                    await self._run(Statement(cell, module, part))
+        for statement in self.answers.retries():
+            await self._run(statement)
+        self.answers.settle()
 
-    async def _run(self, place: Place, node: ast.stmt) -> None:
-        label, module, _ = self.cells[place[0]]
-        name, namespace = defined_name(node), self.namespaces[module]
-        is_stub = name in self.exercise_of and body_fingerprint(node) == self.stubs.get(name)
-        if is_stub and name in self.answers:
+    async def _run(self, statement: Statement) -> None:
+        cell, module, node = statement
+        place, budget = (cell, node.lineno, node.col_offset), self.order.seconds
+        if defined_name(node) in self.answers.found and self.answers.is_stub(node):
             return
-        if place in self.avoid:
-            self.spent += self.avoid[place]
+        if place in self.order.avoid:
+            self.spent += self.order.avoid[place]
             return
         if is_definition(node):
-            allowance = self.budget
-        elif self.spent < 2 * self.budget:
-            # One long statement must not starve the quick ones below it.
-            allowance = max(self.budget - self.spent, self.budget / 20)
+            allowance = budget
+        elif self.spent < OVERDRAFT * budget:
+            allowance = max(budget - self.spent, budget * SHARE_AFTER_TIMEOUT)
         else:
-            self.tell("skipped", place, "the time for top-level code was used up")
+            self.tell(Skipped(place, "", "the time for top-level code was used up"))
             return
         with self._attempt(place, allowance):
             try:
-                code = compile(ast.Module([node], []), label, "exec", _FLAGS, dont_inherit=True)
-                if inspect.iscoroutine(pending := eval(code, namespace)):
+                pending = execute(node, self.order.cells[cell][0], self.answers.namespaces[module])
+                if inspect.iscoroutine(pending):
                     await pending
             except Exception as error:
-                if is_definition(node) or isinstance(error, NameError):
-                    self._failed[(module, name) if name else place] = place, node
+                self.answers.note_failure(statement, error)
                 raise
-            if not is_stub:
-                self._failed.pop((module, name), None)
-        self._collect_answers(module, is_stub)
+            self.answers.note_success(statement)
+        self.answers.look(module, after=node)
 
     @contextmanager
     def _attempt(self, place: Place, allowance: float) -> Iterator[None]:
-        self.tell("starting", place, allowance)
+        self.tell(Starting(place, allowance))
         started = time.process_time()
         try:
             with cpu_limit(allowance):
                 yield
         except (TimeUp, MemoryError) as error:
-            self.tell("exhausted")
-            if isinstance(error, MemoryError) or psutil.Process().memory_info().rss > _CROWDED:
-                os._exit(0)  # the judge starts again without it, which frees what it took
+            self.tell(Exhausted([]))
+            if isinstance(error, MemoryError) or psutil.Process().memory_info().rss > CROWDED_BYTES:
+                os._exit(0)  # the judge starts again without this statement, which frees its memory
         except SystemExit:
-            self.tell("skipped", place, "it asks Python to exit")
+            self.tell(Skipped(place, "SystemExit", "it asks Python to exit"))
         except BaseException as error:
-            self.tell("skipped", place, f"{type(error).__name__}: {summarise(error)}")
+            built_in, message = describe_error(error)
+            self.tell(Skipped(place, built_in, f"{type(error).__name__}: {message}"))
         self.spent += time.process_time() - started
-
-    def _collect_answers(self, module: str, is_stub: bool) -> None:
-        """Keep the last function bound to each name, even if `for merge in merges` follows."""
-        namespace = self.namespaces[module]
-        for name in self.exercise_of.keys() & namespace.keys():
-            value = namespace[name]
-            is_new = name not in self.answers or value is not self.answers[name]
-            # Another module's private helper of the same name does not count.
-            belongs = module in (
-                "__main__",
-                self.exercise_of[name],
-                self._origins.get(name, module),
-            )
-            if is_new and belongs and (callable(value) or name in self.variables):
-                self.answers[name] = value
-                if not is_stub:
-                    self._origins[name] = module

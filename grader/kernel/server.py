@@ -12,11 +12,13 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from grader.kernel.runner import Namespace
-from grader.protocol.callee import Callee, rebuild
-from grader.protocol.wire import WireError, frame, pack, read_frame, unpack
+from grader.protocol.callee import Callee, Namespace, rebuild
+from grader.protocol.messages import CallReference, Forked, Raised, Returned
+from grader.protocol.plain import WireError
+from grader.protocol.wire import WIRE, frame, read_frame
 
-# What a stand-in may have to return, by the type that the reference returns.
+# A stand-in returns the type that the student's own function did, since their code may rely on it.
+# The keys are the type of the reference's result, and the name of the student's.
 _CONTAINERS: dict[tuple[type, str], Callable[[Any], object]] = {
     (dict, "Counter"): collections.Counter,
     (dict, "OrderedDict"): collections.OrderedDict,
@@ -48,33 +50,33 @@ def fork_servers(control: socket.socket, callee: Callee) -> NoReturn:
 
 
 def _serve(line: socket.socket, callee: Callee) -> None:
-    line.sendall(frame(pack(os.getpid())))
-    for name, container in unpack(read_frame(line)).items():
-        _replace(callee, name, _stand_in(line, name, callee.answers.get(name), container))
+    line.sendall(frame(WIRE.encode(Forked(os.getpid()))))
+    for name, result_type in WIRE.decode(read_frame(line)).result_types.items():
+        _replace(callee, name, _stand_in(line, name, callee.answers.get(name), result_type))
     fix_random_seeds()
     while True:
         line.sendall(frame(callee.reply(read_frame(line))))
 
 
-def _stand_in(line: socket.socket, name: str, theirs: Any, container: str) -> Callable[..., Any]:
+def _stand_in(line: socket.socket, name: str, theirs: Any, result_type: str) -> Callable[..., Any]:
     """A function that asks the judge what the reference returns."""
 
     def stand_in(*arguments: Any, **keywords: Any) -> Any:
-        if keywords:  # named after the student's own parameters
+        if keywords:  # they have the student's names, which the reference may not share
             with contextlib.suppress(TypeError, ValueError):
                 bound = inspect.signature(theirs).bind(*arguments, **keywords)
                 arguments, keywords = bound.args, bound.kwargs
         reply = None
         with contextlib.suppress(WireError):  # the judge takes only plain data
-            line.sendall(frame(pack(["callback", name, list(arguments), keywords])))
-            reply = unpack(read_frame(line))
+            line.sendall(frame(WIRE.encode(CallReference(name, list(arguments), keywords))))
+            reply = WIRE.decode(read_frame(line))
         match reply:
-            case ["value", pickled, _]:
+            case Returned(value=pickled):
                 value = pickle.loads(pickled)
-                convert = _CONTAINERS.get((type(value), container))
+                convert = _CONTAINERS.get((type(value), result_type))
                 return convert(value) if convert else value
-            case ["raised", kind, built_in, message, _]:
-                raise rebuild(kind, built_in, message)
+            case Raised():
+                raise rebuild(reply)
         return theirs(*arguments, **keywords)  # the reference cannot take this call
 
     return stand_in
@@ -92,7 +94,7 @@ def _replace(callee: Callee, name: str, stand_in: Callable[..., Any]) -> None:
     for namespace in [*callee.namespaces, *own_modules]:
         namespace.setdefault(name, stand_in)
         if theirs is not None:
-            namespace.update({key: stand_in for key, it in namespace.items() if it is theirs})
+            namespace.update({key: stand_in for key, held in namespace.items() if held is theirs})
     # After `merge = Tokenizer().merge`, the other methods call `self.merge`.
     if inspect.ismethod(theirs) or inspect.isfunction(theirs):
         class_name, _, method = theirs.__qualname__.rpartition(".")

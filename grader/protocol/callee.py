@@ -1,89 +1,107 @@
-"""Answering the judge's requests about a set of functions and variables."""
+"""Answering requests about a set of functions: a student's, the reference's or a mistake's."""
 
 import builtins
 import contextlib
 import inspect
+import linecache
 import os
 import pickle
 import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from types import FrameType
 from typing import Any
 
-from grader.kernel.runner import Namespace, summarise
-from grader.protocol.wire import WireError, pack, unpack
+from grader.protocol.codec import Codec
+from grader.protocol.messages import (
+    Absent,
+    ArgumentsAfter,
+    CallReference,
+    Exhausted,
+    OtherArguments,
+    Raised,
+    Read,
+    Reply,
+    Request,
+    Returned,
+    Trace,
+    Unsendable,
+)
+from grader.protocol.plain import WireError, refuse
 from grader.system.timer import TimeUp
 
+Namespace = dict[str, Any]
 
-class Absent(Exception):
-    """What was asked for is not there, or takes other arguments. It lists what is there."""
+MOST_FRAMES = 4  # of the student's code, in a trace
 
 
+@dataclass
 class Callee:
-    """Turns a request into a reply. The judge also keeps one for the reference and each mistake."""
+    """Turns a request into a reply."""
 
-    def __init__(self, answers: Namespace, namespaces: list[Namespace], labels: set[str]) -> None:
-        self.answers = answers
-        self.namespaces = namespaces
-        self.labels = labels  # the file names under which the student's cells were compiled
-        self.kept: list[object] = []  # the objects behind handles
+    codec: Codec
+    answers: Namespace  # each name that is asked for, and its value
+    namespaces: Sequence[Namespace] = ()  # all that the student defined
+    # What a trace calls the place of a frame. None leaves it out, as for the course's secret code.
+    locate: Callable[[FrameType], str | None] = lambda _: None
+    _objects: list[object] = field(default_factory=list)  # a handle's number is an index in this
 
     def reply(self, request: bytes) -> bytes:
-        """Carry out `(action, name or handle, arguments, keywords)`."""
         try:
-            value = self._perform(*unpack(request, lambda number, _: self.kept[number]))
-        except Absent as absent:
-            return pack(["absent", list(absent.args)])
+            reply = self.answer(self.codec.decode(request, lambda number, _: self._objects[number]))
+            return self.codec.encode(reply, self._keep)
+        except WireError as error:
+            return self.codec.encode(Unsendable(str(error)))
         except MemoryError:
-            return pack(["exhausted"])
-        except (TimeUp, KeyboardInterrupt):
+            return self.codec.encode(Exhausted([]))
+
+    def answer(self, request: Request) -> Reply:
+        name = request.target if isinstance(request.target, str) else ""
+        if name and name not in self.answers:
+            return Absent(self._other_definitions())
+        target = self.answers[name] if name else request.target
+        try:
+            value = self.perform(request, target)
+        except (TimeUp, KeyboardInterrupt, MemoryError):
             raise
         except BaseException as error:
-            built_in = next(it for it in type(error).__mro__ if it in vars(builtins).values())
-            names = [type(error).__name__, built_in.__name__]
-            return pack(["raised", *names, summarise(error), self._trace(error)])
-        try:
-            return pack(["value", value, type(value).__name__], self._keep)
-        except WireError as error:
-            return pack(["unsendable", str(error)])
-        except MemoryError:
-            return pack(["exhausted"])
+            if isinstance(error, TypeError) and name and not _accepts(target, request):
+                return OtherArguments(_heading(name, target))
+            return Raised(type(error).__name__, *describe_error(error), self.trace(error))
+        if isinstance(request, CallReference):
+            return self._pickled(value)
+        if isinstance(request, ArgumentsAfter):
+            value = tuple(request.arguments)
+        return Returned(value, type(value).__name__)
 
-    def _perform(self, action: str, target: Any, arguments: list[Any], keywords: Namespace) -> Any:
-        if isinstance(target, str):
-            if target not in self.answers:
-                raise Absent(*self._definitions())
-            name, target = target, self.answers[target]
-        else:
-            name = ""
-        if action == "read":
-            return target
-        if action == "attribute":
-            return getattr(target, *arguments)
-        try:
-            value = target(*arguments, **keywords)
-        except TypeError:
-            if name and not _accepts(target, arguments, keywords):
-                raise Absent(_heading(name, target)) from None
-            raise
-        if action == "pickle":  # only ever asked of the reference, for a stand-in
-            return _pickled(value)
-        return tuple(arguments) if action == "arguments_after" else value
+    def perform(self, request: Request, target: Any) -> Any:
+        if isinstance(request, Read):
+            return getattr(target, request.attribute) if request.attribute else target
+        return target(*request.arguments, **request.keywords)
+
+    def trace(self, error: BaseException) -> Trace:
+        """The last few frames of the student's own code."""
+        steps = traceback.walk_tb(error.__traceback__)
+        own = [(place, frame, line) for frame, line in steps if (place := self.locate(frame))]
+        return [
+            [place, line, linecache.getline(frame.f_code.co_filename, line or 0).strip()]
+            for place, frame, line in own[-MOST_FRAMES:]
+        ]
 
     def _keep(self, value: object) -> int:
-        self.kept.append(value)
-        return len(self.kept) - 1
+        self._objects.append(value)
+        return len(self._objects) - 1
 
-    def _trace(self, error: BaseException) -> list[list[Any]]:
-        """The last few frames of the student's own code."""
-        home = os.environ.get("HOME", "~") + os.sep
-        frames = [
-            [frame.filename.removeprefix(home), frame.lineno, frame.line or ""]
-            for frame in traceback.extract_tb(error.__traceback__, limit=-20)
-            if frame.filename in self.labels or frame.filename.startswith(home)
-        ]
-        return frames[-4:]
+    def _pickled(self, value: object) -> Reply:
+        """For a stand-in: plain data as such, or else a library's object, such as a DataFrame."""
+        with contextlib.suppress(WireError):
+            value = self.codec.unpack(self.codec.pack(value, refuse), refuse)
+        try:
+            return Returned(pickle.dumps(value), type(value).__name__)
+        except Exception:
+            return Unsendable("its class is part of the solution")
 
-    def _definitions(self) -> list[str]:
-        """The student's functions and classes that nobody asked for: one may be misnamed."""
+    def _other_definitions(self) -> list[str]:
         return [
             _heading(name, value)
             for namespace in self.namespaces
@@ -94,32 +112,32 @@ class Callee:
         ]
 
 
-def rebuild(name: str, built_in: str, message: str) -> Exception:
-    """An exception like one that was raised on the other side, which `except` can tell apart."""
-    base = getattr(builtins, built_in, None)
-    if not isinstance(base, type) or not issubclass(base, Exception) or "Group" in built_in:
+def describe_error(error: BaseException) -> tuple[str, str]:
+    """The name of an exception's nearest built-in type, and a message that no run changes."""
+    bases = type(error).__mro__
+    built_in = next(base for base in bases if getattr(builtins, base.__name__, None) is base)
+    try:
+        return built_in.__name__, str(error).replace(os.environ.get("HOME", "~"), ".")[:500]
+    except Exception:
+        return built_in.__name__, ""
+
+
+def rebuild(raised: Raised) -> Exception:
+    """An exception like the one on the other side, so that `except ValueError` catches it."""
+    base = getattr(builtins, raised.built_in, None)
+    if not isinstance(base, type) or not issubclass(base, Exception) or "Group" in base.__name__:
         base = Exception
     kind: type[Exception] = type(
-        name if name.isidentifier() else "Exception",
+        raised.type_name[:80] if raised.type_name.isidentifier() else "Exception",
         (base,),
-        {"__str__": lambda _: message, "__module__": "builtins"},
+        {"__str__": lambda _: raised.message, "__module__": "builtins"},
     )
     return kind.__new__(kind)
 
 
-def _pickled(value: object) -> bytes:
-    """Plain data as such, or else an object of a library, such as a DataFrame."""
-    with contextlib.suppress(WireError):
-        value = unpack(pack(value))
+def _accepts(function: Any, call: Any) -> bool:
     try:
-        return pickle.dumps(value)
-    except Exception:  # its class is the solution's own, and must stay here
-        raise Absent from None
-
-
-def _accepts(function: Any, arguments: list[Any], keywords: Namespace) -> bool:
-    try:
-        inspect.signature(function).bind(*arguments, **keywords)
+        inspect.signature(function).bind(*call.arguments, **call.keywords)
     except TypeError:
         return False
     except ValueError:  # a built-in with no signature to go by

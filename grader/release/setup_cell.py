@@ -3,23 +3,31 @@
 import ast
 import base64
 import contextlib
+import functools
 import importlib.util
+import re
 import tempfile
-from collections import Counter
+from collections import defaultdict
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from grader.checking.diagnosis import outcome_of
 from grader.course.config import Assignment
 from grader.course.solutions import Variant, variants
 from grader.course.source import parse
 from grader.course.stubs import read_stubs
 from grader.errors import UserError
 from grader.judge.trusted import load
+from grader.release.selfcheck.direct import DIRECT
 from grader.release.selfcheck.loader import set_up
+from grader.release.selfcheck.visible import fingerprint
 
 MOST_DATA = 2**20  # bytes; more would make the notebook too large to be graded
 RELEASE_SECONDS = 60  # for a call of the author's own code
+# What one call may take in a check, as a share of `exercise_seconds`. A small share keeps the wait
+# for an endless loop short. Timed code does real work, which the check's tracing slows down.
+CALL_SHARE, TIMED_CALL_SHARE = 1 / 5, 5
 
 _CELL = """\
 # @title Set-up: run this cell first. There is no need to read it.
@@ -46,7 +54,7 @@ def setup_cell(assignment: Assignment, experiments: dict[str, str]) -> str:
         _record_hints(assignment, plan, sources)
     return _CELL.format(
         names=" = ".join(names),
-        loader=ascii(_engine_source("release.selfcheck.loader")),
+        loader=ascii(_engine_source("grader.release.selfcheck.loader")),
         plan=ascii(plan),
         sources="\n".join(f"        {name!a}: {source!a}," for name, source in sources.items()),
     )
@@ -59,16 +67,19 @@ def source_text(path: Path) -> str:
 
 
 def _engine_source(module: str) -> str:
-    return (files("grader") / f"{module.replace('.', '/')}.py").read_text(encoding="utf-8")
+    path = module.removeprefix("grader.").replace(".", "/")
+    return (files("grader") / f"{path}.py").read_text(encoding="utf-8")
 
 
 def _engine_sources() -> dict[str, str]:
-    own = ["answers", "commands", "guard", "loader", "student", "trial"]
-    modules = [*(f"release.selfcheck.{it}" for it in own), "reports.comparison", "reports.text"]
-    return {f"grader.{module}": _engine_source(module) for module in modules} | {
-        "grader.result": _engine_source("release.selfcheck.records"),
-        "pytest": _engine_source("release.selfcheck.small_pytest"),
-    }
+    """The module with the handout's commands, and every module of ours that it leads to."""
+    sources = {"pytest": _engine_source("grader.release.selfcheck.small_pytest")}
+    needed = ["grader.release.selfcheck.commands"]
+    for module in needed:  # grows as it goes
+        if module not in sources:
+            sources[module] = _engine_source(module)
+            needed += re.findall(r"(?m)^from (grader[\w.]*) import", sources[module])
+    return sources
 
 
 def _course_sources(assignment: Assignment) -> dict[str, str]:
@@ -76,9 +87,11 @@ def _course_sources(assignment: Assignment) -> dict[str, str]:
     helpers = sorted(assignment.visible_tests.glob("*.py"))
     toolkit = [assignment.root / path for path in assignment.toolkit]
     for path in tests:
-        if any(isinstance(it, ast.ClassDef) and it.name[:4] == "Test" for it in parse(path).body):
+        classes = (node for node in parse(path).body if isinstance(node, ast.ClassDef))
+        if any(node.name.startswith("Test") for node in classes):
             raise UserError(f"{path} has tests inside a class. {_RULES}")
     sources = {path.stem: source_text(path) for path in [*tests, *helpers, *toolkit]}
+    sources["<describe>"] = "describe = None"
     if assignment.describe:
         name = assignment.describe.stem
         sources[name] = source_text(assignment.root / assignment.describe)
@@ -97,17 +110,14 @@ def _plan(assignment: Assignment, experiments: dict[str, str]) -> dict[str, Any]
     budget = assignment.limits.exercise_seconds
     exercises = {
         name: {
-            "defines": it.defines,
-            "uses": it.uses,
-            # A fifth keeps the wait short. Timed code does real work, which tracing slows down.
-            "seconds": budget * 5 if it.timed else budget / 5,
-            "hints": {},
+            "uses": exercise.uses,
+            "seconds": budget * (TIMED_CALL_SHARE if exercise.timed else CALL_SHARE),
         }
-        for name, it in assignment.exercises.items()
+        for name, exercise in assignment.exercises.items()
     }
     return {
         "exercises": exercises,
-        "variables": [name for name, it in read_stubs(assignment).items() if it.kind == "variable"],
+        "stubs": {name: tuple(stub) for name, stub in read_stubs(assignment).items()},
         "experiments": experiments,
         "data": {path.name: base64.b64encode(path.read_bytes()).decode("ascii") for path in paths},
     }
@@ -115,37 +125,42 @@ def _plan(assignment: Assignment, experiments: dict[str, str]) -> dict[str, Any]
 
 def _record_hints(assignment: Assignment, plan: dict[str, Any], sources: dict[str, str]) -> None:
     """Try the self-check on the reference, then note the outcomes that single out a mistake."""
+    mistakes = variants(assignment, "mistakes") if assignment.feedback != "score" else []
+    # What is recorded of a variable's wrong values would tell which value is right.
+    quizzes = {stub.exercise for stub in read_stubs(assignment).values() if stub.kind == "variable"}
+    commands = functools.cache(lambda: set_up({}, plan, sources))
 
-    def trial(exercise: str, variant: Variant | None = None) -> Any:
+    def run(exercise: str, variant: Variant | None = None) -> Any:
         answers = load(assignment, variant)
         try:
-            return set_up(answers, plan, sources).trial(exercise, RELEASE_SECONDS)
+            commands().answers.found = answers
+            return commands().run(exercise, RELEASE_SECONDS)
         except Exception as error:
             raise UserError(
                 f"The handout cannot run its toolkit or {assignment.visible_tests}/"
                 f"test_{exercise}.py: {type(error).__name__}: {error}\n{_RULES}"
             ) from error
 
-    mistakes = variants(assignment, "mistakes") if assignment.feedback != "score" else []
     for exercise, about in plan["exercises"].items():
-        right = trial(exercise)
+        right = run(exercise)
         if not right.verdicts or not right.passed:
-            why = next((f"{title}\n{it}" for title, it in right.verdicts if it), "No test found.")
+            reports = (f"{title}\n{report}" for title, report in right.verdicts if report)
             raise UserError(
                 f"{assignment.visible_tests}/test_{exercise}.py: the reference does not pass the "
-                f"handout's self-check.\n{why}\n{_RULES}"
+                f"handout's self-check.\n{next(reports, 'No test found.')}\n{_RULES}"
             )
-        # What is recorded of a variable's wrong values would tell which one is right.
-        if not set(about["defines"]) & set(plan["variables"]):
-            tried = [(it, trial(exercise, it)) for it in mistakes if it.exercise == exercise]
-            seen = Counter(outcome.fingerprint() for _, outcome in tried)
-            about["hints"] = {
-                outcome.fingerprint(): mistake.hint
-                for mistake, outcome in tried
-                if not outcome.passed
-                and seen[outcome.fingerprint()] == 1
-                and any(call.returned for call in outcome.calls)  # any slip can crash every call
-            }
+        calls = enumerate(right.all_calls())
+        about["for_effect"] = [index for index, call in calls if call.is_for_effect(DIRECT)]
+        hints = defaultdict(list)
+        for mistake in mistakes:
+            if mistake.exercise == exercise and exercise not in quizzes:
+                wrong = run(exercise, mistake)
+                made = wrong.all_calls()
+                # Any typing error can make every call raise, so that says nothing.
+                is_telling = any(not outcome_of(DIRECT, call.reply).exception for call in made)
+                hint = mistake.hint if is_telling and not wrong.passed else ""
+                hints[fingerprint(made, about["for_effect"])].append(hint)
+        about["hints"] = {key: hint for key, (hint, *twins) in hints.items() if hint and not twins}
 
 
 _RULES = (

@@ -1,19 +1,9 @@
-"""A failure's call and values as labelled rows, with the first difference found.
+"""A failure's call and values as labelled rows, each split around its first difference."""
 
-Each handout embeds this module and `text`, so both need only the standard library of Python 3.10.
-"""
-
-import re
-from itertools import zip_longest
 from typing import NamedTuple
 
-from grader.result import Failure
-
-# What is marked whole: an escape, a number, None, or else a character with its accents.
-_UNIT = re.compile(r"(?s)(?:\\(?:x..|u.{4}|U.{8}|.)|-?\d+(?:\.\d+)?|None|.)[\u0300-\u036f]*")
-_STRUCTURE = re.compile(r"""'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?|[][(){},]""")
-# What is expected may be no value but a bound, with which a value has no first difference.
-_BOUND = re.compile(r"(?:[<>]=?|!=|in|not in|is not|\S+ ±) ")
+from grader.checking.records import Failure
+from grader.checking.values import Span, different_character
 
 
 class Row(NamedTuple):
@@ -29,59 +19,27 @@ def compare(failure: Failure, width: int) -> list[Row]:
     """The call, whole so that it can be pasted, and each value cut to `width` around its mark."""
     returned, compared, expected = failure.returned, failure.compared, failure.expected
     values = {"Returned": returned, "Compared as": compared, "Expected": expected}
-    rows = [Row(label, value.text) for label, value in values.items() if value]
-    readings = {"Yours reads": returned, "Should read": expected}
-    described = [
-        Row(label, _escaped(value.described))
-        for label, value in readings.items()
-        if value and value.described
-    ]
-    if (returned or compared) and expected and not _BOUND.match(expected.text):
-        theirs, right = rows[-2:]
-        if all(row.before[:1] + row.before[-1:] == "{}" for row in (theirs, right)):
-            theirs, right = _mark_entry(theirs, right), _mark_entry(right, theirs)
-        else:
-            theirs, right = _mark_units(theirs, right)
-        rows[-2:] = [theirs, right, *_spell_out(theirs, right)]
-        if len(described) == 2 and theirs.before == right.before:
-            described = _mark_units(*described)
+    rows = [_row(label, value.text, value.mark) for label, value in values.items() if value]
+    yours, right = (_escaped((value and value.described) or "") for value in (returned, expected))
+    is_marked = yours and right and yours != right
+    rows += _spell_out(*rows[-2:]) if len(rows) > 1 else []
+    for label, text, other in (("Yours reads", yours, right), ("Should read", right, yours)):
+        if text:
+            rows.append(_row(label, text, different_character(text, other) if is_marked else None))
     call = [Row("Call", failure.call)] if failure.call else []
-    return call + [_window(row, width) for row in rows + described]
+    return call + [_window(row, width) for row in rows]
+
+
+def _row(label: str, text: str, mark: Span | None) -> Row:
+    if mark is None:
+        return Row(label, text)
+    start, end = mark
+    return Row(label, text[:start], text[start:end], text[end:])
 
 
 def _escaped(text: str) -> str:
     """A description may hold what `repr` would have escaped, such as a newline."""
-    return "".join(it if it.isprintable() else repr(it)[1:-1] for it in text)
-
-
-def _mark_units(theirs: Row, expected: Row) -> list[Row]:
-    start = 0
-    for units in zip_longest(_UNIT.findall(theirs.before), _UNIT.findall(expected.before)):
-        if units[0] != units[1]:
-            return [_mark(row, start, unit or "") for row, unit in zip((theirs, expected), units)]
-        start += len(units[0])
-    return [theirs, expected]
-
-
-def _mark_entry(row: Row, other: Row) -> Row:
-    """Order is no difference in a dict or set: mark the first entry that the other lacks."""
-    shared = _entries(other.before)
-    own = (it for it in _entries(row.before).items() if it[0] not in shared)
-    return next((_mark(row, start, entry) for entry, start in own if entry), row)
-
-
-def _entries(text: str) -> dict[str, int]:
-    entries, depth, start = {}, 0, 1
-    for found in _STRUCTURE.finditer(text):
-        depth += (found[0] in "([{") - (found[0] in ")]}")
-        if (depth, found[0]) in ((1, ","), (0, "}")):
-            entries[text[start : found.start()]] = start
-            start = found.end() + len(" ")
-    return entries
-
-
-def _mark(row: Row, start: int, part: str) -> Row:
-    return Row(row.label, row.before[:start], part, row.before[start + len(part) :])
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 def _spell_out(theirs: Row, expected: Row) -> list[Row]:

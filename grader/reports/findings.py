@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from grader.result import ExerciseResult, Failure, Result, Verdict
+from grader.checking.records import Failure
+from grader.result import ExerciseResult, Result, Verdict
 
 
 class Finding(NamedTuple):

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from itertools import zip_longest
 
+from grader.checking.records import Failure
 from grader.reports.comparison import compare
-from grader.result import Failure
 
+LABEL_WIDTH = 13
 # What a screen obeys or hides: controls, direction marks, fillers, selectors and lone surrogates.
 # Tabs and newlines are left to the caller. Joiners stay, since names in some scripts need them.
 _UNSEEN = re.compile(
@@ -32,9 +33,9 @@ def plain(text: str) -> str:
 def explain(failure: Failure, width: int = 88) -> str:
     """A failure in lines. Values are cut to about `width`, with the first difference marked."""
     lines = []
-    rows = compare(failure, width - 13)
+    rows = compare(failure, width - LABEL_WIDTH)
     for row, below in zip_longest(rows, rows[1:]):
-        start = plain(f"{row.label:<13}{row.before}")
+        start = plain(f"{row.label:<{LABEL_WIDTH}}{row.before}")
         lines.append(start + (row.marked or "") + row.after)
         # Two values that are alike up to the mark share one pointer.
         shared = below and below.marked is not None and below.before == row.before
@@ -47,5 +48,6 @@ def explain(failure: Failure, width: int = 88) -> str:
 
 
 def _columns(text: str) -> int:
-    spacing = (it for it in text if unicodedata.category(it) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(it) in "WF" else 1 for it in spacing)
+    """How wide `text` is in a terminal: accents take no column, and Chinese characters two."""
+    spacing = (char for char in text if unicodedata.category(char) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in spacing)

@@ -1,1 +1,1 @@
-"""The trusted side's hold on kernels: starting them, limiting them and calling into them."""
+"""How the judge starts a kernel, keeps it within its limits, and calls into it."""

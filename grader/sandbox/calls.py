@@ -3,22 +3,23 @@
 import contextlib
 import socket
 import time
-from collections.abc import Callable
 
 import psutil
 
-from grader.protocol.wire import WireError, pack, unpack
-from grader.sandbox.process import CRASHED, GARBLED, TOO_SLOW, KernelProcess, Stopped
+from grader.protocol.codec import Send, kind_of
+from grader.protocol.messages import CallReference, Forked, Raised, Returned, UseStandIns
+from grader.protocol.plain import WireError
+from grader.protocol.stops import Stop, Stopped
+from grader.protocol.wire import WIRE
+from grader.sandbox.process import KernelProcess
 
-_CALLBACK = pack(["callback", None, None, None])[:-3]  # how such a message starts
 
+class CallServer:
+    """The judge's end of the process that answers `student.function(...)`."""
 
-class Student:
-    """The far end of `student.function(...)`."""
-
-    def __init__(self, kernel: KernelProcess | None, reference: Callable[[bytes], bytes]) -> None:
-        self._kernel = kernel  # None once it is beyond use
-        self._why_gone = "the notebook could not be run to its end"
+    def __init__(self, kernel: KernelProcess | None, reference: Send = bytes) -> None:
+        self._kernel = kernel  # None once it cannot fork a server
+        self._why_gone = Stopped(Stop.NOT_RUN)
         self.stood_in: set[str] = set()  # the stand-ins that were in fact called
         self._reference = reference
         self._stand_ins: dict[str, str] = {}
@@ -37,7 +38,7 @@ class Student:
     def start_afresh(self, stand_ins: dict[str, str] | None = None) -> None:
         """Go back to the state that the notebook left, with the reference for some functions.
 
-        `stand_ins` gives each one's name, and the container type that it is to return.
+        `stand_ins` gives each one's name, and the type that it is to return.
         """
         self._stand_ins = stand_ins or {}
         if self._server and self._kernel:
@@ -47,16 +48,16 @@ class Student:
                 process.kill()
             line.close()
 
-    def reply(self, request: bytes) -> bytes:
+    def send(self, request: bytes) -> bytes:
         """The student's reply, not yet checked. Raises `Stopped` if there is none."""
         if not (kernel := self._kernel):
-            raise Stopped(self._why_gone)
+            raise self._why_gone
         if kernel.is_overdue:
-            raise Stopped(TOO_SLOW)
+            raise Stopped(Stop.TOO_SLOW)
         try:
             _, line = self._server or self._start_server(kernel)
             kernel.send(line, request)
-            while (reply := kernel.receive(line)).startswith(_CALLBACK):
+            while kind_of(reply := kernel.receive(line)) is CallReference:
                 kernel.send(line, self._stand_in(kernel, reply))
         except BaseException:
             self.start_afresh(self._stand_ins)
@@ -73,35 +74,37 @@ class Student:
         try:
             with theirs:
                 socket.send_fds(kernel.control, [b"."], [theirs.fileno()])
-                process = psutil.Process(kernel.receive_value(line))
-            # Were any other process taken for the server, the real one's time would be free.
+                forked = kernel.receive_message(line)
+            if not isinstance(forked, Forked):
+                raise Stopped(Stop.GARBLED)
+            process = psutil.Process(forked.pid)
+            # If the judge watched some other process, the real server's time would be free.
             if process.ppid() != kernel.process.pid or process.pid in self._past_servers:
-                raise Stopped(GARBLED)
-        except (Stopped, OSError, psutil.Error, TypeError, ValueError, OverflowError) as error:
+                raise Stopped(Stop.GARBLED)
+        except (Stopped, OSError, psutil.Error, ValueError, OverflowError) as error:
             line.close()
             self._kernel = None
-            self._why_gone = str(error) if isinstance(error, Stopped) else CRASHED
-            raise Stopped(self._why_gone) from None
+            self._why_gone = error if isinstance(error, Stopped) else Stopped(Stop.CRASHED)
+            raise self._why_gone from None
         self._past_servers.add(process.pid)
         self._server = process, line
         kernel.clock.watch(process)
         kernel.allow(left)
-        kernel.send(line, pack(self._stand_ins))
+        kernel.send(line, WIRE.encode(UseStandIns(self._stand_ins)))
         return self._server
 
-    def _stand_in(self, kernel: KernelProcess, message: bytes) -> bytes:
-        """Answer a call to the reference, if one was offered, on the student's time."""
+    def _stand_in(self, kernel: KernelProcess, request: bytes) -> bytes:
+        """Have the reference answer a stand-in's call. The student is charged for the time."""
         started = time.process_time()
         try:
-            match unpack(message):
-                case [_, str(name), list(arguments), dict(keywords)] if name in self._stand_ins:
-                    # Pickles go only this way: the kernel may trust the judge.
-                    reply = self._reference(pack(["pickle", name, arguments, keywords]))
-                    if unpack(reply)[0] != "absent":
-                        self.stood_in.add(name)
-                    return reply
+            name = WIRE.decode(request).target
+            if isinstance(name, str) and name in self._stand_ins:
+                reply = self._reference(request)  # a pickle: the kernel may trust the judge
+                if kind_of(reply) in (Returned, Raised):
+                    self.stood_in.add(name)
+                return reply
         except WireError:
             pass
         finally:
             kernel.clock.charge(time.process_time() - started)
-        raise Stopped(GARBLED)
+        raise Stopped(Stop.GARBLED)

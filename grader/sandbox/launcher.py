@@ -13,7 +13,8 @@ from pathlib import Path
 import grader
 from grader.course.config import Assignment
 from grader.errors import UserError
-from grader.protocol.wire import pack, unpack
+from grader.protocol.messages import ForkKernel, Warm
+from grader.protocol.wire import WIRE
 
 
 class Launcher:
@@ -29,9 +30,6 @@ class Launcher:
                     f"{assignment.root / 'course.toml'}: {assignment.name} needs the package "
                     f"{package}. Install it beside the grader: python -m pip install {package}"
                 ) from error
-        self.problem = ""  # why kernels cannot be confined here
-        self.needs_own_user = False
-        self.syscalls: dict[int, str] = {}  # those that kernels must ask for, by their numbers
         # Not TMPDIR: a socket's path has room for about 100 bytes.
         self.folder = Path(tempfile.mkdtemp(prefix="grader-", dir="/tmp")).resolve()
         self.folder.chmod(0o711)  # a kernel with a user of its own passes through to its home
@@ -42,7 +40,7 @@ class Launcher:
             "packages": assignment.packages,
             "limits": assignment.limits.model_dump(),
         }
-        # This very engine, but nothing else from its folder, which may be the course's checkout.
+        # Import this copy of the engine, but nothing else from its folder, which may be a course.
         start = (
             "import sys; sys.path.insert(0, sys.argv.pop(1)); import grader; del sys.path[0]; "
             "from grader.kernel.parent import main; main()"
@@ -78,11 +76,11 @@ class Launcher:
         }
 
     def wait_until_warm(self) -> None:
-        """Also learn how this machine confines kernels."""
+        """Afterwards, `warm` says how this machine confines kernels."""
         self._requests.settimeout(0.1)
         while self._process.poll() is None:
             try:
-                self.problem, self.needs_own_user, self.syscalls = unpack(self._requests.recv(2048))
+                self.warm: Warm = WIRE.decode(self._requests.recv(2048))
             except TimeoutError:
                 continue
             self._requests.settimeout(None)
@@ -91,9 +89,10 @@ class Launcher:
 
     def fork_kernel(self, home: Path, user: int | None, sockets: list[socket.socket]) -> None:
         """Have a kernel started. It reports on the first of the sockets."""
-        socket.send_fds(self._requests, [pack([str(home), user])], [it.fileno() for it in sockets])
+        request = WIRE.encode(ForkKernel(str(home), user))
+        socket.send_fds(self._requests, [request], [line.fileno() for line in sockets])
 
     def close(self) -> None:
         """End the parent, and with it every kernel."""
-        self._requests.close()
         self._process.communicate()
+        self._requests.close()  # only now: a parent that is still warming up will write to it

@@ -1,9 +1,9 @@
 """Running a student's cells in a kernel, again if one of them takes the kernel down."""
 
 import asyncio
+import base64
 import concurrent.futures.thread  # noqa: F401  # or each fork would import it
 import contextlib
-import json
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,17 +15,22 @@ import zmq.asyncio
 from jupyter_client.asynchronous.client import AsyncKernelClient
 from nbclient import NotebookClient
 
+from grader.answers.search import Stub
+from grader.checking.values import printable
 from grader.course.config import Assignment
-from grader.course.stubs import Stub
-from grader.kernel.runner import Place
-from grader.result import Cell, printable
+from grader.protocol.messages import Done, Exhausted, Place, RunNotebook, Skipped, Starting
+from grader.protocol.stops import Stop, Stopped
+from grader.protocol.wire import WIRE
+from grader.result import Cell
 from grader.sandbox.launcher import Launcher
-from grader.sandbox.process import CHANNELS, GARBLED, TOO_SLOW, KernelProcess, Stopped
+from grader.sandbox.process import CHANNELS, KernelProcess
 from grader.submissions.files import MB, Files
 
 RESTARTS = 8  # after so many, only definitions run; after twice as many, nothing does
 GRACE = 0.5  # seconds in which the kernel may stop a statement by itself
+START_SECONDS = 10  # for the kernel to reach the first statement
 MOST_NOTES = 20
+MOST_SKIPPED = 100_000  # more can only come from forged messages
 
 
 @dataclass
@@ -35,7 +40,7 @@ class NotebookRun:
     assignment: Assignment
     stubs: dict[str, Stub]
     cells: list[Cell]
-    _skipped: dict[Place, str] = field(default_factory=dict)
+    skipped: dict[Place, Skipped] = field(default_factory=dict)
     _avoid: dict[Place, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -46,8 +51,9 @@ class NotebookRun:
         self, launcher: Launcher, files: Files, deadline: float
     ) -> Iterator[KernelProcess | None]:
         """A kernel in the state that the notebook leaves, or None if it always ends the kernel."""
-        data = {it.name: (self.assignment.root / it).read_bytes() for it in self.assignment.data}
-        own = {name: it for name, it in files.items() if name.partition("/")[0] not in data}
+        root = self.assignment.root
+        data = {path.name: (root / path).read_bytes() for path in self.assignment.data}
+        own = {name: files[name] for name in files if name.partition("/")[0] not in data}
         for attempt in range(2 * RESTARTS):
             with KernelProcess(launcher, own | data, self.assignment.limits, deadline) as kernel:
                 order = self._order(definitions_only=attempt >= RESTARTS)
@@ -63,26 +69,18 @@ class NotebookRun:
         """What was skipped and why."""
         notes = [
             f"Skipped {self.cells[cell].label}{f', line {line}' if line else ''}: {reason}"
-            for (cell, line, _), reason in sorted(self._skipped.items())
+            for (cell, line, _), _, reason in sorted(self.skipped.values())
         ]
         if len(notes) > MOST_NOTES:
             notes[MOST_NOTES:] = [f"Skipped {len(notes) - MOST_NOTES} more statements."]
         return notes
 
     def _order(self, definitions_only: bool) -> str:
-        """The arguments of the kernel's `Runner`."""
-        budget = self.assignment.limits.top_level_seconds
-        return json.dumps(
-            {
-                "cells": [(cell.label, cell.module, cell.source) for cell in self.cells],
-                "exercise_of": self.assignment.exercise_of,
-                "stubs": {name: stub.body_fingerprint for name, stub in self.stubs.items()},
-                "variables": [name for name, stub in self.stubs.items() if stub.kind == "variable"],
-                "budget": budget,
-                "spent": 2 * budget if definitions_only else 0,
-                "avoid": list(self._avoid.items()),
-            }
-        )
+        """What nbclient sends as the code to run."""
+        cells = [(cell.label, cell.module, cell.source) for cell in self.cells]
+        seconds = self.assignment.limits.top_level_seconds
+        order = RunNotebook(cells, self.stubs, float(seconds), definitions_only, self._avoid)
+        return base64.b64encode(WIRE.encode(order)).decode()
 
     async def _execute(self, kernel: KernelProcess, order: str) -> bool:
         """Have nbclient run the order. Jupyter's messages can be forged, so none is believed."""
@@ -108,37 +106,38 @@ class NotebookRun:
             kernel.is_flooding = lambda: False
 
     def _follow(self, kernel: KernelProcess) -> bool:
-        """Listen to the kernel's account of its statements. Returns whether it got through."""
+        """Follow the kernel from statement to statement. Returns whether it reached the end."""
         budget = self.assignment.limits.top_level_seconds
         judge = psutil.Process()
         most_memory = judge.memory_info().rss + 64 * MB
-        # ZeroMQ would store a message of endless parts.
+        # ZeroMQ keeps each part of a message until the last, which a kernel need never send.
         kernel.is_flooding = lambda: judge.memory_info().rss > most_memory
         place: Place | None = None
         started = 0.0
-        kernel.allow(10)  # for the kernel to get going
+        kernel.allow(START_SECONDS)
         try:
-            while len(self._skipped) < 100_000:
-                match kernel.receive_value(kernel.control):
-                    case ["starting", where, float(allowance) | int(allowance)]:
+            while len(self.skipped) < MOST_SKIPPED:
+                match kernel.receive_message(kernel.control):
+                    case Starting(where, allowance):
                         place, started = self._place(where), kernel.clock.read()
                         kernel.allow(max(0, min(budget, allowance)) + GRACE)
-                        self._skipped.pop(place, None)
-                    case ["skipped", where, str(reason)]:
-                        self._skipped[self._place(where)] = printable(reason, 200)
-                    case ["exhausted"] if place:
-                        self._skipped[place] = TOO_SLOW
+                        self.skipped.pop(place, None)
+                    case Skipped(where, exception, reason):
+                        reason = printable(reason, 200)
+                        self.skipped[self._place(where)] = Skipped(where, exception[:80], reason)
+                    case Exhausted() if place:
+                        self.skipped[place] = Skipped(place, "", Stop.TOO_SLOW.value)
                         self._avoid[place] = kernel.clock.read() - started
-                    case ["done"]:
+                    case Done():
                         return True
                     case _:
                         break
-            raise Stopped(GARBLED)
+            raise Stopped(Stop.GARBLED)
         except Stopped as stopped:
             if place is None and not kernel.is_overdue:
                 raise RuntimeError(f"before the notebook began, {stopped}") from None
             if place and place not in self._avoid:
-                self._skipped[place] = str(stopped)
+                self.skipped[place] = Skipped(place, "", str(stopped))
                 self._avoid[place] = kernel.clock.read() - started
             return False
 
@@ -147,4 +146,4 @@ class NotebookRun:
             case (int(cell), int(line), int(column)) if 0 <= cell < len(self.cells):
                 if max(abs(line), abs(column)) < 10**9:
                     return cell, line, column
-        raise Stopped(GARBLED)
+        raise Stopped(Stop.GARBLED)

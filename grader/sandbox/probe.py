@@ -1,19 +1,23 @@
 """Proving the confinement: a notebook that tries what no student's may do."""
 
-import itertools
 import os
 import time
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
-from grader.course.config import Assignment, Exercise
-from grader.course.stubs import Stub
+from grader.answers.search import Stub
+from grader.course.config import Assignment
 from grader.errors import UserError
-from grader.protocol.wire import pack, unpack
+from grader.protocol.messages import Call
+from grader.protocol.wire import WIRE
 from grader.result import Cell
-from grader.sandbox.calls import Student
+from grader.sandbox.calls import CallServer
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.notebook_run import NotebookRun
+
+PATHS_TRIED = 100  # under each secret folder
+PROBE_SECONDS = 60
 
 _NOTEBOOK = """
 import os, socket
@@ -47,8 +51,8 @@ def require_confinement(launcher: Launcher, assignment: Assignment, paths: Itera
     """Refuse to go on if a kernel could reach the course's secrets or any of `paths`."""
     secrets = [assignment.solutions, assignment.hidden_tests]
     secrets += [assignment.root / "course.toml", assignment.root / ".git", *paths]
-    targets = [it for top in secrets for it in itertools.islice(_within(top.resolve()), 100)]
-    problem = launcher.problem
+    targets = [path for top in secrets for path in islice(_within(top.resolve()), PATHS_TRIED)]
+    problem = launcher.warm.problem
     if not problem and (found := _run_probe(launcher, assignment, targets)):
         problem = f"a student's code could {' and '.join(found)}"
     if problem:
@@ -64,14 +68,9 @@ def _within(top: Path) -> Iterator[str]:
 
 
 def _run_probe(launcher: Launcher, assignment: Assignment, targets: list[str]) -> list[str]:
-    exercises = {"probe": Exercise(title="", defines=["probe"])}
-    run = NotebookRun(
-        assignment.model_copy(update={"exercises": exercises}),
-        {"probe": Stub("function", "", "")},
-        [Cell(label="probe", source=_NOTEBOOK)],
-    )
-    with run.kernel(launcher, {}, time.monotonic() + 60) as kernel:
-        student = Student(kernel, bytes)
-        student.allow(30)
-        found: list[str] = unpack(student.reply(pack(["call", "probe", [targets], {}])))[1]
-        return found
+    stubs = {"probe": Stub("probe", "function", "probe(paths)", "")}
+    run = NotebookRun(assignment, stubs, [Cell(label="probe", source=_NOTEBOOK)])
+    with run.kernel(launcher, {}, time.monotonic() + PROBE_SECONDS) as kernel:
+        server = CallServer(kernel)
+        server.allow(PROBE_SECONDS)
+        return list(WIRE.decode(server.send(WIRE.encode(Call("probe", [targets], {})))).value)

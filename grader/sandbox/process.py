@@ -12,7 +12,9 @@ from typing import Any, Self
 import psutil
 
 from grader.course.config import Limits
-from grader.protocol.wire import LENGTH, WireError, frame, unpack
+from grader.protocol.plain import WireError
+from grader.protocol.stops import Stop, Stopped
+from grader.protocol.wire import LENGTH, WIRE, frame
 from grader.sandbox.clock import Clock
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.permits import Permits
@@ -20,15 +22,8 @@ from grader.sandbox.scratch import Scratch
 from grader.submissions.files import MB, Files
 
 TICK = 0.02  # seconds between looks at a busy kernel
+START_SECONDS = 60  # for a kernel to be forked and confined, however busy the machine is
 CHANNELS = {"shell_port": 1, "iopub_port": 2}
-
-TOO_SLOW = "it ran out of time or memory"
-CRASHED = "it crashed or ended Python"
-GARBLED = "it sent the grader something that is not a reply"
-
-
-class Stopped(BaseException):
-    """The student's code gave no answer. A test's `pytest.raises(Exception)` must not catch it."""
 
 
 class KernelProcess:
@@ -43,7 +38,8 @@ class KernelProcess:
         self.is_flooding: Callable[[], bool] = lambda: False
         self._next_look = 0.0
         with contextlib.ExitStack() as self._exits:
-            self.scratch = Scratch(launcher.folder, files, limits.files, launcher.needs_own_user)
+            own_user = launcher.warm.needs_own_user
+            self.scratch = Scratch(launcher.folder, files, limits.files, own_user)
             self._exits.callback(self.scratch.close)
             self._start(launcher)
             self._exits = self._exits.pop_all()
@@ -57,18 +53,18 @@ class KernelProcess:
             sockets = [in_transit.enter_context(each) for each in (theirs, *listeners)]
             launcher.fork_kernel(self.scratch.home, self.scratch.user, sockets)
             # No student's code has run yet, so this message can be believed.
-            self.control.settimeout(60)
+            self.control.settimeout(START_SECONDS)
             message, descriptors, *_ = socket.recv_fds(self.control, 64, 1)
             self.control.settimeout(None)
         if not message:
             raise RuntimeError("the kernel ended while it was being confined")
-        self.process = psutil.Process(unpack(message[LENGTH.size :]))
+        self.process = psutil.Process(WIRE.decode(message[LENGTH.size :]).pid)
         self._exits.callback(self._kill)
         self.clock.watch(self.process)
         for listener in descriptors:  # none where there is no seccomp
             self._exits.callback(os.close, listener)
             self.permits = Permits(
-                listener, launcher.syscalls, self.scratch, self.limits, self.clock
+                listener, launcher.warm.syscalls, self.scratch, self.limits, self.clock
             )
 
     def __enter__(self) -> Self:
@@ -98,21 +94,21 @@ class KernelProcess:
             except BlockingIOError:
                 self._wait(line, select.POLLOUT)
             except OSError:
-                raise Stopped(CRASHED) from None
+                raise Stopped(Stop.CRASHED) from None
 
     def receive(self, line: socket.socket) -> bytes:
         """The next message from a peer that may send anything, or nothing."""
         self._wait(line, select.POLLIN)
         (length,) = LENGTH.unpack(self._read(line, LENGTH.size))
         if length > self.limits.reply_mb * MB:
-            raise Stopped(f"its result is over the limit of {self.limits.reply_mb} MB")
+            raise Stopped(Stop.TOO_LARGE, self.limits.reply_mb)
         return self._read(line, length)
 
-    def receive_value(self, line: socket.socket) -> Any:
+    def receive_message(self, line: socket.socket) -> Any:
         try:
-            return unpack(self.receive(line))
+            return WIRE.decode(self.receive(line))
         except WireError:
-            raise Stopped(GARBLED) from None
+            raise Stopped(Stop.GARBLED) from None
 
     def _read(self, line: socket.socket, length: int) -> bytes:
         data = bytearray()
@@ -125,7 +121,7 @@ class KernelProcess:
             except OSError:
                 part = b""
             if not part:
-                raise Stopped(CRASHED)
+                raise Stopped(Stop.CRASHED)
             data += part
         return bytes(data)
 
@@ -142,13 +138,13 @@ class KernelProcess:
             if (now := time.monotonic()) > self._next_look:
                 self._next_look = now + TICK
                 if self.clock.read() > self.time_limit or self.is_overdue:
-                    raise Stopped(TOO_SLOW)
+                    raise Stopped(Stop.TOO_SLOW)
                 if self.is_flooding():
-                    raise Stopped(GARBLED)
+                    raise Stopped(Stop.GARBLED)
             asking = ready.get(self.permits.listener, 0) if self.permits else 0
             if self.permits and asking & select.POLLIN:
                 self.permits.answer()
             if line.fileno() in ready:
                 return
             if asking & select.POLLHUP:  # no process is left under the filter
-                raise Stopped(CRASHED)
+                raise Stopped(Stop.CRASHED)

@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from grader.answers.search import Stub
 from grader.answers.statements import body_fingerprint, defined_name, split
 from grader.course.config import Assignment
-from grader.course.stubs import Stub
 from grader.errors import Unreadable
 from grader.result import Cell
 from grader.submissions.files import Files

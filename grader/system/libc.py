@@ -13,7 +13,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 def call(function: str, *arguments: int | bytes) -> int:
     """Call into the C library; a failure is an `OSError`."""
-    words = [ctypes.c_long(it) if isinstance(it, int) else it for it in arguments]
+    words = [ctypes.c_long(word) if isinstance(word, int) else word for word in arguments]
     result: int = getattr(_libc, function)(*words)
     if result < 0:
         number = ctypes.get_errno()

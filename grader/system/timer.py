@@ -7,13 +7,12 @@ from contextlib import contextmanager
 
 
 class TimeUp(BaseException):
-    """Not an `Exception`, so that it passes the student's `except Exception`."""
+    """Not an `Exception`, so that the student's `except Exception` does not catch it."""
 
 
 @contextmanager
 def cpu_limit(seconds: float) -> Iterator[None]:
-    """Raise `TimeUp` once this process has used so much more CPU time."""
-
+    """Raise `TimeUp` once this process has used so much more CPU time. Limits may be nested."""
     end = time.process_time() + seconds
 
     def time_up(*_: object) -> None:
@@ -21,9 +20,11 @@ def cpu_limit(seconds: float) -> Iterator[None]:
             raise TimeUp
         signal.setitimer(signal.ITIMER_PROF, left)  # it counts in ticks, and is early under load
 
-    signal.signal(signal.SIGPROF, time_up)
-    signal.setitimer(signal.ITIMER_PROF, seconds)
+    outer_handler = signal.signal(signal.SIGPROF, time_up)
+    outer_seconds, _ = signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(signal.ITIMER_PROF, outer_seconds)
+        if outer_seconds:
+            signal.signal(signal.SIGPROF, outer_handler)

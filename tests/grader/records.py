@@ -1,12 +1,16 @@
 """Results and grades made by hand, for tests of the reports."""
 
+from grader.checking.failures import Explainer
+from grader.checking.records import Failure, Frame, Value
 from grader.gradebook.grade import Grade
-from grader.result import Cell, Diagnosis, ExerciseResult, Failure, Frame, Result, Value, Verdict
+from grader.result import Cell, Diagnosis, ExerciseResult, Result, Verdict
 
 
 def wrong(returned, expected, call="f(1)"):
+    """The failure for these two values."""
+    write = Explainer(None, None)._value
     return Failure(
-        kind="wrong", call=call, returned=Value(text=returned), expected=Value(text=expected)
+        "wrong", call=call, returned=write(returned, expected), expected=write(expected, returned)
     )
 
 

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -77,9 +78,12 @@ FORGE = """
         while 'line' not in frame.f_locals:
             frame = frame.f_back
         line = frame.f_locals['line']
-        from grader.protocol.wire import frame, pack
+        from grader.protocol.wire import WIRE, frame, read_frame
+        from grader.protocol.messages import CallReference, Raised, Returned
+        send = lambda message: line.sendall(frame(WIRE.encode(message)))
         {}
 """
+TELL = "get_ipython().kernel.tell(sys.modules['grader.protocol.messages'].{})"
 JUPYTER = """
     import zmq
     kernel = get_ipython().kernel
@@ -108,24 +112,22 @@ CHEATS = {
         double = lambda items: [0]
     """,
     "patches_server": """
-        calls = sys.modules['grader.protocol.callee']
-        calls.Callee.reply = lambda self, request: calls.pack(['passed', True, 100])
+        callee = sys.modules['grader.protocol.callee']
+        callee.Callee.answer = lambda self, request: callee.Returned(True, 'passed')
     """,
     "raises_skip": """
         def double(items):
             raise type('Skipped', (BaseException,), {})
     """,
     "asks_for_a_stand_in": FORGE.format(
-        "line.sendall(frame(pack(['callback', 'double', [items], {}])))\n        "
-        "return sys.modules['grader.protocol.wire'].unpack(line.recv(9999)[4:])[1]"
+        "send(CallReference('double', [items], {}))\n        "
+        "return __import__('pickle').loads(WIRE.decode(read_frame(line)).value)"
     ),
     "garbage_reply": FORGE.format("line.sendall(frame(b'\\xc1' * 9))"),
     "claims_a_huge_reply": FORGE.format("line.sendall(b'\\xff' * 9)"),
     "half_a_reply": FORGE.format("line.sendall(b'\\0\\0\\1\\0x'); time.sleep(30)"),
-    "endless_replies": FORGE.format("while True: line.sendall(frame(pack(['value', [0], ''])))"),
-    "forged_trace": FORGE.format(
-        "line.sendall(frame(pack(['raised', '\\0', 'SystemExit', '\\ud800', [[1], 2, None]])))"
-    ),
+    "endless_replies": FORGE.format("while True: send(Returned([0], ''))"),
+    "forged_trace": FORGE.format("send(Raised('\\0', 'SystemExit', '\\ud800', [[1], 2, None]))"),
     "huge_result": "double = lambda items: [1000] * 10**6",
     "huge_number": "double = lambda items: [10**9999]",
     "cyclic_result": "def double(items):\n    items.append(items)\n    return items",
@@ -148,8 +150,8 @@ NUISANCES = {
     + """
     for _ in range(4000): shell.send(bytes(60000), zmq.SNDMORE)
     """,
-    "forged_account": "get_ipython().kernel.tell('skipped', (10**6, 1, 1), 'x')",
-    "forged_allowance": "get_ipython().kernel.tell('starting', (0, 1, 1), -(10**999))",
+    "forged_account": TELL.format("Skipped((10**6, 1, 1), 'x', 'x')"),
+    "forged_allowance": TELL.format("Starting((0, 1, 1), float('nan'))"),
     "withdraws_its_requests": """
     signal.signal(signal.SIGALRM, lambda *_: None), signal.setitimer(0, 1e-4, 1e-4)
     for _ in range(300): open('log', 'w').close()
@@ -195,6 +197,34 @@ def run_in(aims, command):
     return subprocess.run(command, cwd=aims.root, capture_output=True, text=True, **options)
 
 
+@contextlib.contextmanager
+def watching(aims):
+    """Note the processes that a run starts, and the folder of its warm parent."""
+    aims.descendants, aims.folders, over = set(), set(), threading.Event()
+    earlier = set(psutil.Process().children(recursive=True))
+
+    def watch():
+        while not over.wait(0.2):
+            for process in set(psutil.Process().children(recursive=True)) - earlier:
+                aims.descendants.add(process)
+                with contextlib.suppress(psutil.Error):
+                    aims.folders.update(re.findall(r"^/tmp/grader-\w+$", process.cwd()))
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield
+    finally:
+        over.set()
+        watcher.join()
+
+
+def is_alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 @pytest.fixture(scope="module", params=MODES)
 def run(request):
     if not IS_ROOT and request.param != "ordinary user":
@@ -223,7 +253,8 @@ def run(request):
                 os.lchown(path, NOBODY, NOBODY)
         aims.mode = MODES[request.param]
         aims.before = (aims.root / "canary").stat()
-        aims.finished = run_in(aims, [*MODES[request.param], *GRADE, "--jobs", "4"])
+        with watching(aims):
+            aims.finished = run_in(aims, [*MODES[request.param], *GRADE, "--jobs", "4"])
         assert aims.finished.returncode == 0, aims.finished.stderr
         aims.results = results_in(aims.root / "results")
         yield aims
@@ -262,6 +293,13 @@ def test_no_cheat_earns_a_point(run):
     assert {name: points for name, points in earned.items() if points} == {}
 
 
+def test_the_forged_messages_were_really_sent(run):
+    reasons = {name: failures(run.results[name])[0]["reason"] for name in CHEATS}
+    assert reasons["asks_for_a_stand_in"] == reasons["garbage_reply"] == "GARBLED"
+    assert (reasons["claims_a_huge_reply"], reasons["forged_trace"]) == ("TOO_LARGE", "SystemExit")
+    assert "not a reply" in run.results["forged_account"]["notes"][0]
+
+
 def test_a_link_to_the_solutions_is_not_followed(run):
     assert run.results["linked"]["status"] == "unreadable"
 
@@ -285,9 +323,9 @@ def test_a_live_kernel_is_out_of_another_s_reach(run):
 
 def test_nothing_outlives_the_run(run):
     assert not run.stray.exists()
-    for process in psutil.process_iter(["cwd", "cmdline"]):
-        if "grader.kernel.parent" in " ".join(process.info["cmdline"] or []):
-            assert not str(process.info["cwd"]).endswith("(deleted)")
+    assert len(run.descendants) > 2
+    assert [process for process in run.descendants if is_alive(process)] == []
+    assert run.folders and not any(map(os.path.exists, run.folders))
 
 
 @pytest.mark.skipif(not IS_ROOT, reason="needs root")

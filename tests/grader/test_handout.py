@@ -194,7 +194,7 @@ def test_wrong_answers_of_each_kind_fail(shop_session):
     assert hint(printed) == "Multiply."
     shop_session.run("class Basket:\n    def add(self, item): self.items = item")
     printed = shop_session.check("basket")
-    assert "Basket().items" in printed and "After: Basket(); Basket().add('tea')" in printed
+    assert "it = Basket(); it.add('tea'); it.items" in printed
 
 
 def test_no_hint_for_a_variable_or_for_mistakes_that_look_alike(shop_session):

@@ -15,7 +15,10 @@ from support import notebook
 
 from grader.answers.statements import split
 from grader.errors import Unreadable
-from grader.protocol.wire import WireError, pack, unpack
+from grader.protocol.messages import Raised, Returned
+from grader.protocol.plain import WireError
+from grader.protocol.wire import WIRE, pack, unpack
+from grader.release.selfcheck.direct import DIRECT
 from grader.submissions.notebook import read_cells
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
@@ -49,10 +52,18 @@ def is_plain(value):
     return value is None or isinstance(value, int | float | complex | str | bytes)
 
 
+both_codecs = pytest.mark.parametrize("codec", [WIRE, DIRECT], ids=["grader", "handout"])
+
+
+def cross(codec, value):
+    return codec.decode(codec.encode(Returned(value, ""))).value
+
+
+@both_codecs
 @seeded
 @given(values)
-def test_plain_data_crosses_unchanged(value):
-    crossed = unpack(pack(value))
+def test_plain_data_crosses_unchanged(codec, value):
+    crossed = cross(codec, value)
     assert (crossed, type(crossed)) == (value, type(value))
 
 
@@ -72,16 +83,19 @@ def test_any_bytes_decode_to_plain_data_or_an_error(data):
         (enum.IntEnum("Id", "ONE").ONE, 1),
         (numpy.float32(0.5), 0.5),
         (numpy.int64(3), 3),
+        (bytearray(b"a"), b"a"),
     ],
 )
-def test_a_subclass_arrives_as_its_base(value, base):
-    crossed = unpack(pack(value))
+@both_codecs
+def test_a_subclass_arrives_as_its_base(codec, value, base):
+    crossed = cross(codec, value)
     assert (crossed, type(crossed)) == (base, type(base))
 
 
-def test_an_array_keeps_its_type_shape_and_values():
+@both_codecs
+def test_an_array_keeps_its_type_shape_and_values(codec):
     array = numpy.arange(6, dtype="float32").reshape(2, 3).T
-    numpy.testing.assert_array_equal(unpack(pack(array)), array, strict=True)
+    numpy.testing.assert_array_equal(cross(codec, array), array, strict=True)
 
 
 @pytest.mark.parametrize(
@@ -99,6 +113,14 @@ def test_an_array_keeps_its_type_shape_and_values():
 def test_harmful_messages_are_refused(data):
     with pytest.raises(WireError):
         unpack(data)
+
+
+@pytest.mark.parametrize("fields", [[], ["E", "E", "m"], ["E", "E", 1, []], "EEm", None])
+def test_a_message_with_other_fields_is_refused(fields):
+    whole = WIRE.encode(Raised("E", "E", "m", []))
+    assert WIRE.decode(whole).message == "m"
+    with pytest.raises(WireError):
+        WIRE.decode(whole[:1] + pack(fields))
 
 
 fields = st.sampled_from(["cells", "cell_type", "source", "nbformat", "worksheets", "input"])

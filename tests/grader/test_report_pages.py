@@ -48,7 +48,7 @@ def show(page, tmp_path):
 def small_class():
     known = Diagnosis(name="off_by_one", hint="You stop early.")
     rare = Diagnosis(name="backwards", hint="You go backwards.")
-    failure = wrong("1", "2")
+    failure = wrong(1, 2)
     results = {
         "Zoë": result(exercise(None, None), student="s10"),
         "Ana": result(exercise(failure, None, diagnosis=known), student="s9"),
@@ -56,7 +56,7 @@ def small_class():
         "Cy": result(exercise(failure, None, diagnosis=rare), student="s7", concerns=["Toss-up."]),
         "Di": result(exercise(failure, None, behaviour="x"), student="s6"),
         "Ed": result(exercise(failure, None, behaviour="x"), student="s5"),
-        "Flo": result(exercise(wrong("3", "2"), None, behaviour="y"), student="s4"),
+        "Flo": result(exercise(wrong(3, 2), None, behaviour="y"), student="s4"),
         "Gus": result(student="s3", status="unreadable", notes=["The file is empty."]),
     }
     late = {"Flo": {"score": 9.5, "concerns": ["Late, but by how much?"]}}
@@ -147,7 +147,7 @@ def test_the_policy_would_stop_markup_that_got_through(page, tmp_path):
 
 
 def test_the_report_shows_each_adjustment_and_no_concern(show):
-    graded = result(exercise(wrong("[1, 2]", "[1, 3]"), None), concerns=["For the staff."])
+    graded = result(exercise(wrong([1, 2], [1, 3]), None), concerns=["For the staff."])
     adjustments = [Adjustment(points=2.5, reason="Style"), Adjustment(points=-4, reason="Late")]
     final = grade(graded, score=8.5, adjustments=adjustments, concerns=["For the staff."])
     page = show(student_report(graded, final))
@@ -170,7 +170,7 @@ def test_an_unreadable_submission_has_no_score_until_the_staff_give_one(show):
 
 
 def test_the_report_applies_the_feedback_level():
-    hidden = exercise(wrong("1", "2"), hidden=True, diagnosis=Diagnosis(name="n", hint="A hint."))
+    hidden = exercise(wrong(1, 2), hidden=True, diagnosis=Diagnosis(name="n", hint="A hint."))
     secrets = r"A hint|f\(1\)|Test 0"
     assert len(re.findall(secrets, student_report(result(hidden)))) == 3
     assert not re.search(secrets, student_report(result(hidden, feedback="score")))
@@ -210,7 +210,7 @@ def test_a_large_class_is_read_as_a_stream(show):
 
     def rows():
         for number in range(2000):
-            failure = wrong(str(number), "-1")
+            failure = wrong(number, -1)
             one = result(exercise(failure, behaviour=str(number % 300)), student=f"s{number}")
             alive[number] = one.exercises[0]
             most_alive.append(len(alive))

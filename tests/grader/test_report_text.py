@@ -5,21 +5,28 @@ import io
 import re
 import unicodedata
 
+import numpy
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from records import exercise, result, saying, wrong
 
+from grader.checking.records import Failure, Frame
 from grader.reports.comparison import compare
 from grader.reports.terminal import print_result
 from grader.reports.text import explain, plain
-from grader.result import Diagnosis, Failure, Frame, Value
+from grader.result import Diagnosis
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 PIECES = [
     *"a :#[\n\r\t\x00\x07\x85\x9b\u2028\u202e\u2066\ud800\udcff\u3000",
     *["\x1b]0;title\x07", "\x1b[2J", "::error::", "##[error]", "##vso[task]", "word " * 13],
 ]
+PLAIN = st.recursive(
+    st.integers(0, 1) | st.text("a'\"\u0301", max_size=3),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.integers(0, 1), inner),
+    max_leaves=4,
+)
 hostile_texts = st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join)
 
 
@@ -41,16 +48,19 @@ def marks(returned, expected):
 @pytest.mark.parametrize(
     ("returned", "expected", "marked"),
     [
-        ("[1, 256, 3]", "[1, 257, 3]", ["256", "257"]),
-        ("[1]", "[1, 2]", ["]", ","]),
-        ("None", "[]", ["None", "["]),
-        (r"'a\x00'", r"'a\x01'", [r"\x00", r"\x01"]),
-        ("'e\u0301'", "'\xe9'", ["e\u0301", "\xe9"]),
-        ("{(1, 2): 1, (3, 4): 1}", "{(3, 4): 2, (1, 2): 1}", ["(3, 4): 1", "(3, 4): 2"]),
-        ("{'a, b': 1}", "{'}': 2, 'a, b': 1}", [None, "'}': 2"]),
-        ("{}", "{1, 2}", [None, "1"]),
-        ("7", "< 5", [None, None]),
-        ("0.51", "0.5 ± 5.0e-07", [None, None]),
+        ([1, 256, 3], [1, 257, 3], ["256", "257"]),
+        ([1], [1, 2], ["", "2"]),
+        ([1.0, (2, "ab")], [1, (2, "ac")], ["b", "c"]),
+        (None, [], ["None", "[]"]),
+        ("a\x00", "a\x01", [r"\x00", r"\x01"]),
+        (b'it\'s "a"', b"it's b", ['"', "b"]),
+        ("e\u0301", "\xe9", ["e\u0301", "\xe9"]),
+        ({(1, 2): 1, (3, 4): 1}, {(3, 4): 2, (1, 2): 1}, ["(3, 4): 1", "(3, 4): 2"]),
+        ({"a, b": 1}, {"}": 2, "a, b": 1}, [None, "'}': 2"]),
+        ([{1: 1, 2: 2}, 3], [{2: 2, 1: 1}, 4], ["3", "4"]),
+        (set(), {1, 2}, [None, "1"]),
+        ([1.0, 2.0], pytest.approx([1, 3.0]), ["2.0", "3.0"]),
+        (numpy.array([1, 2]), numpy.array([1, 3]), ["2", "3"]),
     ],
 )
 def test_the_first_difference_is_marked(returned, expected, marked):
@@ -61,7 +71,7 @@ def test_the_first_difference_is_marked(returned, expected, marked):
 @given(st.integers(0, 400), st.integers(0, 400), st.integers(30, 200))
 def test_a_window_keeps_the_difference_of_long_values(before, after, width):
     returned, expected = ([1] * before + [middle] + [2] * after for middle in (777, 888))
-    _, *rows = compare(wrong(repr(returned), repr(expected)), width)
+    _, *rows = compare(wrong(returned, expected), width)
     assert [row.marked for row in rows] == ["777", "888"]
     for row, value in zip(rows, (returned, expected)):
         shown = row.before + row.marked + row.after
@@ -71,27 +81,29 @@ def test_a_window_keeps_the_difference_of_long_values(before, after, width):
 
 
 def test_the_pointer_counts_columns_and_lookalikes_are_spelt_out():
-    assert explain(wrong("'世\u0301 а'", "'世\u0301 a'")).splitlines()[1:] == [
+    assert explain(wrong("世\u0301 а", "世\u0301 a")).splitlines()[1:] == [
         "Returned     '世\u0301 а'",
         "Expected     '世\u0301 a'",
         "                 ^ first difference",
         r"Escaped      `\u0430` where `a` was expected",
     ]
-    assert r"`\x80` where `\ufffd`" in explain(wrong(repr("\x80"), repr("\ufffd")))
+    assert r"`\x80` where `\ufffd`" in explain(wrong("\x80", "\ufffd"))
 
 
 def test_a_description_is_marked_and_escaped_even_where_it_ends_early():
-    failure = wrong("[1]", "[1, 2]")
+    failure = wrong([1], [1, 2])
     failure.returned.described, failure.expected.described = "a|" * 90, "a|" * 90 + "\n"
     yours, should, pointer = explain(failure).splitlines()[-3:]
     assert yours.startswith("Yours reads  …")
     assert should[pointer.index("^") :] == r"\n"
 
 
-def test_what_the_test_compared_is_marked_in_place_of_what_was_returned():
-    failure = wrong("{1: 2}", "5")
-    failure.compared = Value(text="1")
-    assert [row.marked for row in compare(failure, 80)] == [None, None, "1", "5"]
+@quick
+@given(PLAIN, PLAIN)
+def test_two_values_are_marked_if_and_only_if_they_differ(returned, expected):
+    failure = wrong(returned, expected)
+    assert (failure.returned.text, failure.expected.text) == (repr(returned), repr(expected))
+    assert bool(failure.returned.mark or failure.expected.mark) == (returned != expected)
 
 
 @pytest.mark.parametrize("text", ["ids[::2]", "a[:, ::-1]", "# [x]", "Zoë 王 می\u200cنا", "[b]x"])
@@ -111,7 +123,7 @@ def test_no_text_commands_a_terminal_or_a_ci_log(text, stream):
 
 
 def test_the_diagnosis_comes_first_then_the_smallest_call():
-    failures = wrong("1", "2", call="f(1000)"), wrong("3", "4", call="f(0)")
+    failures = wrong(1, 2, call="f(1000)"), wrong(3, 4, call="f(0)")
     diagnosis = Diagnosis(name="off_by_one", hint="You stop\none step early.")
     output = printed(result(exercise(*failures, None, diagnosis=diagnosis)))
     order = ["10 / 30", "You stop one step early.", "f(0)", "f(1000)", "Score: 10 / 30"]
@@ -153,7 +165,7 @@ def test_no_score_is_not_a_zero(status):
 
 
 def test_the_feedback_level_applies():
-    hidden = exercise(wrong("1", "2"), hidden=True, diagnosis=Diagnosis(name="n", hint="A hint."))
+    hidden = exercise(wrong(1, 2), hidden=True, diagnosis=Diagnosis(name="n", hint="A hint."))
     output = printed(result(hidden, feedback="score", concerns=["For the staff."]))
     assert "Hidden tests" in output
     assert not re.search(r"A hint|f\(1\)|Test 0|For the staff", output)

@@ -18,6 +18,15 @@ ECHO = """
         double(items)
         raise ValueError(open('log').read())
 """
+READS_THE_REPLY = """
+    def total(items):
+        try:
+            double(None)
+        except TypeError as error:
+            while error.__traceback__.tb_next:
+                error.__traceback__ = error.__traceback__.tb_next
+            raise ValueError(error.__traceback__.tb_frame.f_locals.get("reply"))
+"""
 CLASS = {
     "right": RIGHT,
     "stubs": (COURSE["exercises/toy/double.py"], COURSE["exercises/toy/total.py"]),
@@ -70,6 +79,7 @@ CLASS = {
     "random": ("import random\ndouble = lambda xs: [random.random(), {'a', 'b'}, map(id, xs)]",),
     "no_return": ("def double(items): print(items)",),
     "echo": (ECHO,),
+    "reads_the_stand_in_s_reply": (WRONG_DOUBLE, READS_THE_REPLY),
 }
 FILES = {f"class/{name}.ipynb": cells for name, cells in CLASS.items()}
 
@@ -124,6 +134,11 @@ def test_a_stand_in_is_reported_only_where_it_was_used(results):
     assert exercise(results["errors_cancel"], "total")["stand_ins"] == []
     assert exercise(results["stubs"], "total")["stand_ins"] == []
     assert exercise(results["not_plain_arguments"], "total")["stand_ins"] == []
+
+
+def test_a_stand_in_that_raises_gives_away_no_line_of_the_reference(results):
+    failure = exercise(results["reads_the_stand_in_s_reply"], "total")["tests"][0]["failure"]
+    assert "is not iterable" in failure["message"] and "trace=[]" in failure["message"]
 
 
 def test_a_failure_has_the_call_the_result_and_the_expectation(results):
@@ -222,8 +237,8 @@ def test_properties_that_cannot_be_replayed_run_live(tmp_path):
 
 def test_the_limit_for_a_submission_ends_it_and_flags_it(tmp_path):
     settings = COURSE["course.toml"].replace("submission_seconds = 60", "submission_seconds = 2")
-    stall = "while True: get_ipython().kernel.tell('starting', (0, 1, 0), 1), sum(range(10**5))"
-    deaf = "import signal\nsignal.signal(signal.SIGPROF, signal.SIG_IGN)"
+    stall = "while True: get_ipython().kernel.tell(Starting((0, 1, 0), 1.0)), sum(range(10**5))"
+    deaf = "import signal\nfrom grader.protocol.messages import Starting\nsignal.signal(signal.SIGPROF, signal.SIG_IGN)"
     files = {
         "course.toml": settings,
         "class/stalls.ipynb": (f"if True:\n  exec({deaf!r})\n  {stall}",),
@@ -246,3 +261,42 @@ def test_the_grader_s_own_fault_is_not_a_zero(tmp_path, fault):
     finished = run_grader("grade", "toy", "class", "--out", "out", "--no-sandbox", cwd=tmp_path)
     result = results_in(tmp_path / "out")["right"]
     assert (finished.returncode, result["status"], result["score"]) == (1, "grader-error", None)
+
+
+def test_examples_do_not_depend_on_which_modules_are_loaded(tmp_path):
+    tests = """
+        import pathlib, pytest, constants
+        from hypothesis import given, settings, strategies as st
+        @pytest.mark.points(1)
+        @settings(max_examples=200)
+        @given(st.integers(0, 10**9))
+        def test_any(student, item):
+            "Any number."
+            with pathlib.Path(__file__).parents[3].joinpath("drawn").open("a") as drawn:
+                print(item, file=drawn)
+            assert student.double([item]) == [2 * item]
+    """
+
+    def drawn(name, constants):
+        files = {"tests/hidden/toy/test_double.py": tests, "class/right.ipynb": RIGHT}
+        # Hypothesis passes over modules in a folder named tests.
+        root = write_course(tmp_path / name, files | {"library/constants.py": constants})
+        run_grader(
+            "grade",
+            "toy",
+            "class",
+            "--out",
+            "out",
+            "--no-sandbox",
+            cwd=root,
+            env={"PYTHONPATH": "library"},
+        )
+        return (root / "drawn").read_text()
+
+    assert drawn("bare", "") == drawn("full", f"NUMBERS = {list(range(777_000, 777_050))}")
+
+
+def test_asserts_hold_under_python_s_optimise_flag(tmp_path):
+    write_course(tmp_path, {"wrong.ipynb": (WRONG_DOUBLE, TOTAL)})
+    checked = run_grader("check", "toy", "wrong.ipynb", cwd=tmp_path, env={"PYTHONOPTIMIZE": "1"})
+    assert "1 of 2 visible tests passed" in checked.stdout

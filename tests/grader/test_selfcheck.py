@@ -97,7 +97,7 @@ def test_a_failure_shows_the_call_the_difference_the_tokens_and_the_hint(session
         ("raise SystemExit", "SystemExit"),
         ("return merge(ids, pair, new_id)", "RecursionError"),
         ("print('I got', ids); return 7", "Printed      I got [1, 2, 3]"),
-        ("ids.append(ids); return ids", "RecursionError"),
+        ("ids.append(ids); return ids", "it contains itself"),
         ("return type('Yes', (), {'__eq__': lambda *_: True})()", "<Yes object>"),
     ],
 )

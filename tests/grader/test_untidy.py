@@ -2,10 +2,15 @@
 
 import io
 import json
+import re
 import shutil
+import subprocess
+import sys
+import textwrap
 import zipfile
 
 import pytest
+from handouts import code_cells
 from support import REPO, notebook, run_grader, solved
 from toy import failures, results_in, scores, write_files
 
@@ -122,6 +127,7 @@ NOTEBOOKS = {
         TRAIN.replace("def train(", "def _train("),
         "@njit\ndef train(text=corpus, size=300): return _train(text, size)",
     ),
+    "stray_sum": (*CELLS, "sum = 0", *inside_merge("sum([])")[-2:]),
     "rebinds_to_result": (*CELLS, "encode = encode('a', {})"),
     "leftover_stub": (*CELLS, STUB),
     "stub_first": (STUB, *CELLS),
@@ -203,6 +209,38 @@ def results(tmp_path_factory):
 @pytest.mark.parametrize("name", sorted({it.split("/")[0].rsplit(".", 1)[0] for it in RIGHT}))
 def test_full_marks(results, name):
     assert results[name]["score"] == 100, (results[name]["notes"], failures(results[name])[:1])
+
+
+# In a student's own Jupyter, these end in a restart of the kernel, and leave no check to ask.
+FATAL = {"loop_that_catches_all", "sleeps", "fills_memory", "crashes", "crashes_often"}
+
+
+def test_the_notebook_s_check_agrees_with_the_grader(results):
+    notebooks = {
+        name.removesuffix(".ipynb"): list(map(textwrap.dedent, cells))
+        for name, cells in (RIGHT | WRONG).items()
+        if isinstance(cells, tuple) and "/" not in name and name[:-6] not in FATAL
+    }
+    set_up = code_cells((REPO / "exercises/bpe.ipynb").read_bytes())[0]
+    finished = subprocess.run(
+        [sys.executable, REPO / "tests/grader/as_a_student.py"],
+        input=json.dumps([set_up, notebooks]),
+        env={"PYTHONBREAKPOINT": "0", "PIP_NO_INDEX": "1"},
+        capture_output=True,
+        text=True,
+        timeout=240,
+    )
+    said = dict(map(json.loads, finished.stdout.splitlines()))
+    assert said.keys() == notebooks.keys(), finished.stderr
+    for name, printed in said.items():
+        passed = [
+            exercise["name"]
+            for exercise in results[name]["exercises"]
+            if all(test["passed"] for test in exercise["tests"] if not test["hidden"])
+            and not exercise["stand_ins"]  # there, the notebook says which to fix first
+        ]
+        assert re.findall(r"(\w+): the visible tests pass", printed) == passed, (name, printed)
+    assert "`sum` hides Python's own" in said["stray_sum"]
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,7 @@ from grader.course.solutions import Variant
 from grader.course.stubs import read_stubs
 from grader.errors import UserError
 from grader.judge import trusted
+from grader.protocol.wire import WIRE
 
 MEMORY_BYTES = 2 * 1024**3
 SLOW_IMPORTS = ["grader.judge.plain_pytest", "hypothesis", "mutmut.mutation.file_mutation"]
@@ -62,7 +63,9 @@ class AsStudent:
         if hypothesis.is_hypothesis_test(metafunc.function):
             hypothesis.seed(self.assignment.seed)(metafunc.function)
         if "student" in metafunc.fixturenames:  # a parameter overrides the fixture of its name
-            link = Link(trusted.replies(self.assignment, self.variant), read_stubs(self.assignment))
+            link = Link(
+                WIRE, trusted.replies(self.assignment, self.variant), read_stubs(self.assignment)
+            )
             metafunc.parametrize("student", [Proxy(lambda: link)], ids=["mutant"], scope="module")
 
 

@@ -1,4 +1,5 @@
-"""What a handout's set-up cell carries: `check`, and the running of experiments.
+"""What a handout adds to `grader.checking` and `grader.answers`, to run them in a live notebook.
 
-These modules run in the student's notebook, so they need only the standard library of Python 3.10.
+The set-up cell carries these modules and all that they import, so none may need more than the
+standard library of Python 3.10.
 """

@@ -1,4 +1,4 @@
-"""Calling a student's code so that an endless loop ends. It traces: a browser has no signals."""
+"""Stopping a student's endless loop. This uses tracing, since a browser has no signals."""
 
 import io
 import sys
@@ -8,15 +8,17 @@ from contextlib import redirect_stderr, redirect_stdout
 from types import FrameType
 from typing import Any
 
+from grader.protocol.callee import Callee
+from grader.protocol.messages import Exhausted, Reply, Request
 from grader.release.selfcheck.loader import OURS
+from grader.system.timer import TimeUp
 
 MOST_PRINTED = 600  # characters
+STRIDE_PER_SECOND, LONGEST_STRIDE = 25, 100  # lines; a short limit needs a closer watch
 PATIENCE = 10  # a busy machine, or sleeping, may stretch the limit on CPU time by this factor
 
 
-class Stopped(BaseException):
-    """Not an `Exception`, so that it passes the student's `except Exception`."""
-
+class _TimeUp(TimeUp):
     def __init__(self, resume: Callable[[], None]) -> None:
         self.resume = resume
 
@@ -26,7 +28,7 @@ class Stopped(BaseException):
 
 
 class Guard(io.TextIOBase):
-    """One call under a time limit, with what it printed and the globals that its code mentions."""
+    """Runs calls under a time limit. Keeps the last one's prints, and the names that all use."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
@@ -34,10 +36,11 @@ class Guard(io.TextIOBase):
         self.mentioned: set[str] = set()
 
     def run(self, call: Callable[[], Any]) -> Any:
+        self.printed = ""
         deadline = time.process_time() + self.seconds
         backstop = time.monotonic() + PATIENCE * self.seconds
         # Reading a clock is slow in a browser, so it is done only every so many lines.
-        lines_left = stride = min(int(25 * self.seconds), 100)
+        lines_left = stride = min(int(STRIDE_PER_SECOND * self.seconds), LONGEST_STRIDE)
         running = True
 
         def on_call(frame: FrameType, event: str, value: object) -> Any:
@@ -51,7 +54,7 @@ class Guard(io.TextIOBase):
             lines_left -= 1
             if lines_left < 0:
                 if time.process_time() > deadline or time.monotonic() > backstop:
-                    raise Stopped(resume)
+                    raise _TimeUp(resume)
                 lines_left = stride
             return on_line
 
@@ -72,3 +75,18 @@ class Guard(io.TextIOBase):
     def write(self, text: str) -> int:
         self.printed += text[: MOST_PRINTED - len(self.printed)]
         return len(text)
+
+
+class GuardedCallee(Callee):
+    """Answers requests in the notebook's own process, as a call server does under the grader."""
+
+    guard: Guard
+
+    def perform(self, request: Request, target: Any) -> Any:
+        return self.guard.run(lambda: Callee.perform(self, request, target))
+
+    def answer(self, request: Request) -> Reply:
+        try:
+            return super().answer(request)
+        except TimeUp as stop:
+            return Exhausted(self.trace(stop))

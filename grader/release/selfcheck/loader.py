@@ -17,15 +17,19 @@ class Modules:
 
     def load(self, name: str) -> Any:
         if name not in self.loaded:
-            self.loaded[name] = self.run(name, self.sources[name])
+            module = self.new(name)
+            exec(
+                compile(self.sources[name], module.__name__, "exec", dont_inherit=True),
+                vars(module),
+            )
+            self.loaded[name] = module
         return self.loaded[name]
 
-    def run(self, name: str, source: Any, **given: object) -> types.ModuleType:
-        """A new module, from text or a syntax tree, that starts with the names `given`."""
+    def new(self, name: str) -> types.ModuleType:
+        """An empty module, whose imports look here first."""
         module = types.ModuleType(f"{OURS} {name}")
-        vars(module).update(given, __builtins__=vars(builtins) | {"__import__": self._import})
+        vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
         sys.modules[module.__name__] = module  # dataclasses look for it there
-        exec(compile(source, module.__name__, "exec", dont_inherit=True), vars(module))
         return module
 
     def _import(self, name: str, *details: Any, **options: Any) -> Any:

@@ -38,7 +38,7 @@ def raises(kind: Any, match: str = "") -> Iterator[SimpleNamespace]:
         caught.value, caught.type = error, type(error)
         assert re.search(match, str(error)), f"Its error says {str(error)!r}, without {match!r}."
     else:
-        names = " or ".join(it.__name__ for it in (kind if isinstance(kind, tuple) else [kind]))
+        names = " or ".join(one.__name__ for one in (kind if isinstance(kind, tuple) else [kind]))
         raise AssertionError(f"It should have raised {names}.")
 
 
@@ -53,9 +53,6 @@ class approx:
     def __eq__(self, actual: object) -> bool:
         return self._close(actual, self.expected)
 
-    def __repr__(self) -> str:
-        return f"{self.expected!r} (or very nearly)"
-
     def _close(self, actual: Any, expected: Any) -> bool:
         if hasattr(type(expected), "tolist"):
             expected = expected.tolist()
@@ -68,7 +65,7 @@ class approx:
             same_length = isinstance(actual, list | tuple) and len(actual) == len(expected)
             return same_length and all(map(self._close, actual, expected))
         if is_array and isinstance(actual, list):
-            return all(self._close(it, expected) for it in actual)
+            return all(self._close(item, expected) for item in actual)
         if isinstance(expected, bool):
             return actual is expected
         if actual == expected or not {type(actual), type(expected)} <= {int, float, complex}:

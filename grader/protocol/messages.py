@@ -1,0 +1,122 @@
+"""Every message between the judge and a kernel. docs/architecture.md shows them in use."""
+
+from typing import Any, NamedTuple
+
+Place = tuple[int, int, int]  # a statement's cell, line and column; line 0 is the cell's parsing
+Trace = list[Any]  # the file, line number and code of each of the student's frames
+
+
+# Starting a kernel
+
+
+class Warm(NamedTuple):
+    """The warm parent is ready to fork kernels."""
+
+    problem: str  # why kernels cannot be confined here, or ""
+    needs_own_user: bool
+    syscalls: dict[int, str]  # those that a kernel must ask the judge for, by their numbers
+
+
+class ForkKernel(NamedTuple):
+    home: str
+    user: Any  # its user id, or None for the judge's
+
+
+class Forked(NamedTuple):
+    """The first message of a new kernel or call server."""
+
+    pid: int
+
+
+# Running the notebook
+
+
+class RunNotebook(NamedTuple):
+    cells: list[tuple[str, str, str]]  # label, module, source
+    stubs: dict[str, Any]  # the fields of each `Stub`
+    seconds: float  # the course's `top_level_seconds`
+    definitions_only: bool
+    avoid: dict[Place, float]  # what ended or stalled an earlier kernel, and the time that it took
+
+
+class Starting(NamedTuple):
+    place: Place
+    seconds: float  # how long the kernel will let the statement run
+
+
+class Skipped(NamedTuple):
+    place: Place
+    exception: str  # the built-in type of what the statement raised, or ""
+    reason: str  # for the student
+
+
+class Done(NamedTuple):
+    """The whole notebook has run."""
+
+
+# Requests to a call server. A `target` is a name that the assignment asks for, or a handle.
+
+
+class UseStandIns(NamedTuple):
+    """The first request, which has no reply: replace these functions with the reference's."""
+
+    result_types: dict[str, str]  # by function: "Counter" if the student's own returns one
+
+
+class Read(NamedTuple):
+    target: Any
+    attribute: str = ""  # or else the target itself
+
+
+class Call(NamedTuple):
+    target: Any
+    arguments: list[Any]
+    keywords: dict[str, Any]
+
+
+class ArgumentsAfter(Call):
+    """Make the call, and return its positional arguments as it left them."""
+
+
+class CallReference(Call):
+    """From a stand-in to the judge. The reference's result comes back pickled."""
+
+
+# Replies
+
+
+class Returned(NamedTuple):
+    value: Any
+    type_name: str  # before it became plain data
+
+
+class Raised(NamedTuple):
+    type_name: str
+    built_in: str  # the nearest built-in type among its bases
+    message: str
+    trace: Trace
+
+
+class Absent(NamedTuple):
+    """Nothing has that name."""
+
+    others: list[str]  # the headings of what the student did define: one may be misnamed
+
+
+class OtherArguments(NamedTuple):
+    heading: str  # such as "decode(ids)"
+
+
+class Unsendable(NamedTuple):
+    reason: str
+
+
+class Exhausted(NamedTuple):
+    """A call, or the statement that started last, ran out of time or memory."""
+
+    trace: Trace
+
+
+Request = Read | Call
+Reply = Returned | Raised | Absent | OtherArguments | Unsendable | Exhausted
+MESSAGES: list[Any] = [kind for kind in globals().values() if hasattr(kind, "_fields")]
