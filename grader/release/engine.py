@@ -9,6 +9,8 @@ import grader
 from grader.release.bundle import files_under, zipped
 from grader.submissions.files import Files
 
+PYTEST_PLUGIN = "pytest_bpe_grader.py"  # pyproject.toml installs it outside the package
+
 
 def engine_files(folder: str, packages: list[str]) -> Files:
     """A wheel of the running engine in `folder`, and a requirements.txt that installs it."""
@@ -22,6 +24,7 @@ def engine_files(folder: str, packages: list[str]) -> Files:
     ]
     package = Path(grader.__file__).parent
     files = files_under(package.parent, package)
+    files[PYTEST_PLUGIN] = Path(str(installed.locate_file(PYTEST_PLUGIN))).read_bytes()
     for name, text in {
         "METADATA": "Metadata-Version: 2.4\n" + "".join(fields),
         "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
@@ -30,7 +33,7 @@ def engine_files(folder: str, packages: list[str]) -> Files:
     }.items():
         files[f"{stem}.dist-info/{name}"] = text.encode()
     record = f"{stem}.dist-info/RECORD"
-    rows = [f"{name},sha256={_digest(it)},{len(it)}\n" for name, it in files.items()]
+    rows = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in files.items()]
     files[record] = "".join([*rows, f"{record},,\n"]).encode()
 
     wheel = f"{folder}/{stem}-py3-none-any.whl"

@@ -1,0 +1,1 @@
+frosty_days = 3
