@@ -14,9 +14,7 @@ from grader.cli.platform import platform
 from grader.cli.release import release
 from grader.cli.verify import verify
 from grader.errors import UserError
-
-# Neither the order of a set nor the locale may change a result. Only a new process can set these.
-SAME_EVERYWHERE = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+from grader.system.environment import REPRODUCIBLE_ENV
 
 
 @click.group(commands=[check, grade, verify, release, export, init, collect, platform])
@@ -27,10 +25,10 @@ def grader() -> None:
 
 def main() -> None:
     """Run a command. A fault in its input ends in a message and exit code 2."""
-    if not SAME_EVERYWHERE.items() <= os.environ.items() and "--help" not in sys.argv:
-        os.execve(sys.executable, sys.orig_argv, os.environ | SAME_EVERYWHERE)
+    if not REPRODUCIBLE_ENV.items() <= os.environ.items() and "--help" not in sys.argv:
+        os.execve(sys.executable, sys.orig_argv, os.environ | REPRODUCIBLE_ENV)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    # Beside JupyterLab, importing nbformat would spend over a second on formats that it never uses.
+    # Block two modules that JupyterLab installs: nbformat spends a second importing them, unused.
     sys.modules.update(dict.fromkeys(["rfc3987_syntax", "isoduration"]))  # type: ignore[arg-type]
     try:
         grader(prog_name="grader")

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from grader.cli.options import course_option
+from grader.cli.options import EXISTING, course_option
 from grader.errors import Unreadable
 
 
 @click.command()
 @click.argument("name", metavar="ASSIGNMENT")
-@click.argument("path", required=False, type=click.Path(exists=True, path_type=Path))
+@click.argument("path", required=False, type=EXISTING)
 @course_option
 def check(name: str, path: Path | None, course: Path | None) -> None:
     """Run the visible tests on your own work.

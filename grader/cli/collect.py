@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from grader.cli.options import course_option
+from grader.cli.options import EXISTING_FILE, course_option, out_option
 from grader.errors import UserError
 
 
@@ -16,15 +16,10 @@ from grader.errors import UserError
 @click.option(
     "--roster",
     required=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=EXISTING_FILE,
     help="A CSV file with a column named username or github_username.",
 )
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(file_okay=False, path_type=Path),
-    help="A new folder, to give to `grader grade`.",
-)
+@out_option(help="A new folder, to give to `grader grade`.")
 @click.option(
     "--late-days",
     default=0,

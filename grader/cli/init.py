@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from grader.cli.options import FOLDER
 from grader.errors import UserError
 
 STARTER = Path(__file__).parents[1] / "starter"
@@ -25,7 +26,7 @@ installed, and run `grader init` on another folder."""
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", metavar="DIR", type=FOLDER)
 def init(folder: Path) -> None:
     """Write a small working course into DIR, to change into your own."""
     has_numpy = find_spec("numpy") is not None

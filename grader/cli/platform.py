@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-FOLDER = click.Path(file_okay=False, path_type=Path)
+from grader.cli.options import FOLDER
 
 
 @click.group(hidden=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from grader.cli.options import course_option
+from grader.cli.options import course_option, out_option
 
 TARGETS = ["notebook", "jupyterlite", "github", "classroom50", "gradescope"]
 FLAG_TARGETS = {"modules": "github", "cdn": "jupyterlite"}
@@ -14,12 +14,7 @@ FLAG_TARGETS = {"modules": "github", "cdn": "jupyterlite"}
 @click.command()
 @click.argument("assignment")
 @click.option("--for", "target", type=click.Choice(TARGETS), required=True, help="What to make.")
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    required=True,
-    help="The folder to write it into.",
-)
+@out_option(help="The folder to write it into.")
 @click.option("--modules", is_flag=True, help="For github: .py files in place of the notebook.")
 @click.option(
     "--cdn",

@@ -12,13 +12,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from grader.cli import SAME_EVERYWHERE
 from grader.cluster.worker import Order, versions
 from grader.errors import UserError
 from grader.judge.session import Judge
 from grader.release.course_copy import private_copy
 from grader.result import Result
 from grader.submissions.files import Files
+from grader.system.environment import REPRODUCIBLE_ENV
 
 try:
     import distributed
@@ -48,7 +48,7 @@ class Judges(distributed.WorkerPlugin):
         if not process or process.poll() is not None:
             process = self.processes[threading.get_ident()] = subprocess.Popen(
                 [sys.executable, "-P", "-m", "grader.cluster.worker"],
-                env=os.environ | SAME_EVERYWHERE,
+                env=os.environ | REPRODUCIBLE_ENV,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
             )

@@ -2,31 +2,12 @@
 
 from datetime import datetime
 
-from pydantic import BaseModel
-
 from grader.course.deadline import LatePolicy
 from grader.errors import UserError
 from grader.gradebook.decisions import Decision
+from grader.reports.grade import Adjustment, Grade
 from grader.result import Result
 from grader.submissions.platforms import Receipt
-
-
-class Adjustment(BaseModel):
-    """A change to the tests' score. The student's report shows each one."""
-
-    points: float  # added to the score; negative for a penalty, 0 for a remark
-    reason: str
-
-
-class Grade(BaseModel):
-    """What goes into the gradebook for one student."""
-
-    student: str
-    name: str = ""  # as the platform spells it, where it does
-    score: float | None  # final; None is no score, not a zero
-    max_score: int
-    adjustments: list[Adjustment] = []
-    concerns: list[str] = []  # for the instructor only, beside the result's own
 
 
 def final_grade(

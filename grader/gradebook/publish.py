@@ -7,7 +7,8 @@ from typing import NamedTuple
 from grader.course.config import Assignment
 from grader.gradebook import store
 from grader.gradebook.decisions import Decision
-from grader.gradebook.grade import Grade, final_grade
+from grader.gradebook.grade import final_grade
+from grader.reports.grade import Grade
 from grader.reports.pages import class_page, student_report
 from grader.result import Status
 from grader.sheets import as_csv, key

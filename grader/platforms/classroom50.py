@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from grader.platforms.feedback import checks, markdown
-from grader.platforms.submission import grade_folder, released_assignment
+from grader.platforms.submission import grade_folder
 from grader.reports.terminal import print_result
 
 FROM_ENVIRONMENT = {
@@ -23,7 +23,7 @@ FROM_ENVIRONMENT = {
 
 def run(checkout: Path) -> None:
     """Run the visible tests, and write result.json and the text of the submission's release."""
-    result = grade_folder(released_assignment(), checkout)
+    result = grade_folder(checkout)
     print_result(result)
     record = {
         "schema": "classroom50/result/v1",

@@ -6,13 +6,13 @@ import os
 from pathlib import Path
 
 from grader.platforms.feedback import checks, markdown
-from grader.platforms.submission import grade_folder, released_assignment
+from grader.platforms.submission import grade_folder
 from grader.reports.terminal import print_result
 
 
 def run(checkout: Path) -> None:
     """Run the visible tests, and set the step's output `result` and the job's summary."""
-    result = grade_folder(released_assignment(), checkout)
+    result = grade_folder(checkout)
     print_result(result)
     failed = "error" if result.score is None else "fail"
     tests = [

@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.errors import UserError
 from grader.platforms.feedback import advice, remarks
-from grader.platforms.submission import grade_folder, released_assignment
+from grader.platforms.submission import grade_folder
 from grader.reports.findings import caveat, headline
 from grader.result import Result
 
@@ -30,7 +30,7 @@ def run(root: Path) -> None:
 
 def _grade(root: Path, hidden: bool) -> Result:
     secrets = [root / "submission", root / "results", *root.glob("submission_metadata.json")]
-    result = grade_folder(released_assignment(), root / "submission", hidden, secrets)
+    result = grade_folder(root / "submission", hidden, secrets)
     if result.status == "grader-error":
         raise UserError(f"The grader failed. {remarks(result)}")
     return result.for_student()

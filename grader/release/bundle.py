@@ -1,4 +1,4 @@
-"""The files that go to a platform: reading them, zipping them and writing them."""
+"""The files that go to a platform: its templates, a zip of them, and writing them out."""
 
 import io
 import stat
@@ -7,16 +7,6 @@ from pathlib import Path
 
 from grader.errors import UserError
 from grader.submissions.files import Files, write_files
-
-
-def files_under(root: Path, folder: Path) -> Files:
-    """The files in `folder`, less hidden ones and caches, by their paths from `root`."""
-    return {
-        path.relative_to(root).as_posix(): path.read_bytes()
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not any(it.startswith((".", "__pycache__")) for it in path.relative_to(folder).parts)
-    }
 
 
 def platform_file(name: str) -> bytes:

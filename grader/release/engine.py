@@ -6,7 +6,8 @@ import importlib.metadata
 from pathlib import Path
 
 import grader
-from grader.release.bundle import files_under, zipped
+from grader.course.files import files_under
+from grader.release.bundle import zipped
 from grader.submissions.files import Files
 
 

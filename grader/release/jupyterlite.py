@@ -11,8 +11,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from grader.course.config import Assignment
+from grader.course.files import files_under
 from grader.errors import UserError
-from grader.release.bundle import files_under, write_release
+from grader.release.bundle import write_release
 from grader.release.notebook import handout
 
 _KERNEL = Path(sys.prefix, "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension")

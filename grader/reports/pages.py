@@ -7,7 +7,6 @@ import re
 import statistics
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -16,19 +15,17 @@ from markupsafe import Markup, escape
 
 from grader.reports.comparison import compare
 from grader.reports.findings import caveat, charged_once, findings, headline
+from grader.reports.grade import Grade
 from grader.reports.summary import Summary
 from grader.reports.text import visible
 from grader.result import Result
-
-if TYPE_CHECKING:
-    from grader.gradebook.grade import Grade
 
 MAX_MARKDOWN = 100_000  # characters of prose in one notebook; more is shown as it was typed
 MAX_REMEMBERED = 100_000  # characters of a code cell whose HTML is kept for the next student
 _MARKDOWN = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
 
 
-def student_report(result: Result, grade: "Grade | None" = None) -> str:
+def student_report(result: Result, grade: Grade | None = None) -> str:
     """`report.html`: what the student may see, with the final grade if there is one."""
     return _render("report.html", result=result.for_student(), grade=grade)
 
@@ -41,7 +38,7 @@ def work_page(result: Result) -> str:
     return _render("work.html", result=result, use_markdown=size <= MAX_MARKDOWN)
 
 
-def class_page(assignment_title: str, rows: Iterable[tuple[Result, "Grade"]]) -> str:
+def class_page(assignment_title: str, rows: Iterable[tuple[Result, Grade]]) -> str:
     """`index.html`: the class, for the instructor."""
     summary = Summary()
     for result, grade in rows:

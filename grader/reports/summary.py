@@ -2,16 +2,14 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from grader.reports.findings import Finding, findings, headline
+from grader.reports.grade import Grade
 from grader.result import ExerciseResult, Result
 
-if TYPE_CHECKING:
-    from grader.gradebook.grade import Grade
 
-
-class Student(NamedTuple):
+class StudentRow(NamedTuple):
     """A row of the class table."""
 
     id: str
@@ -31,7 +29,7 @@ class Group:
     name: str = ""  # of the known mistake
     hint: str = ""
     example: Finding | None = None
-    students: list[Student] = field(default_factory=list)
+    students: list[StudentRow] = field(default_factory=list)
 
 
 @dataclass
@@ -39,15 +37,15 @@ class Summary:
     """Counts and short rows only, so that a large class needs little memory."""
 
     max_score: int = 0
-    students: list[Student] = field(default_factory=list)
+    students: list[StudentRow] = field(default_factory=list)
     titles: dict[str, str] = field(default_factory=dict)
     # By exercise, then by a test's name, title and whether it is hidden: passes and failures.
     tests: dict[str, dict[tuple[str, str, bool], Counter[bool]]] = field(default_factory=dict)
     groups: dict[tuple[str, str], Group] = field(default_factory=dict)
 
-    def add(self, result: Result, grade: "Grade") -> None:
+    def add(self, result: Result, grade: Grade) -> None:
         unscored = [headline(result), *result.notes] if result.status != "graded" else []
-        student = Student(
+        student = StudentRow(
             id=result.student,
             name=grade.name or result.student,
             status=result.status,

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 
 from grader.answers.statements import body_fingerprint, defined_name, split
 from grader.course.config import Assignment
+from grader.course.files import public_files, stub_paths
 from grader.course.stubs import Stub
 from grader.errors import Unreadable
 from grader.result import Cell
@@ -82,16 +83,36 @@ def choose_work(
 
 
 def without_the_course(files: Files, assignment: Assignment) -> Files:
-    """In a copy of the course, unchanged code is not the student's: above all, the solutions."""
-    tops = [path.parent for path in map(PurePosixPath, files) if path.name == "course.toml"]
+    """A submission without the course's own code, such as the solutions and stubs in a fork.
 
-    def is_ours(name: str) -> bool:
-        path = PurePosixPath(name)
-        ours = [assignment.root / path.relative_to(it) for it in tops if path.is_relative_to(it)]
-        is_given = name.endswith((".py", ".ipynb")) and len(path.parts) > 1
-        return is_given and any(it.is_file() and it.read_bytes() == files[name] for it in ours)
+    A folder that holds `course.toml` or a stub is a copy of the course. Code in such a copy is
+    dropped if the course has the same bytes at the same path.
+    """
+    marks = ["course.toml", *stub_paths(assignment)]
+    copies = {
+        name.removesuffix(mark)
+        for name in files
+        for mark in marks
+        if f"/{name}".endswith(f"/{mark}")
+    }
+    # A released course may be the student's own repository, so there only its listed files count.
+    released = None if assignment.solutions.is_dir() else public_files(assignment)
 
-    return {name: content for name, content in files.items() if not is_ours(name)}
+    def is_unchanged(name: str, copy: str) -> bool:
+        path = name.removeprefix(copy)
+        if released is not None:
+            return released.get(path) == files[name]
+        original = assignment.root / path
+        return "/" in name and original.is_file() and original.read_bytes() == files[name]
+
+    code = (name for name in files if name.endswith((".py", ".ipynb")))
+    ours = {
+        name
+        for name in code
+        for copy in copies
+        if name.startswith(copy) and is_unchanged(name, copy)
+    }
+    return {name: content for name, content in files.items() if name not in ours}
 
 
 def _candidates(files: Files, assignment: Assignment) -> list[list[str]]:

@@ -18,6 +18,8 @@ from support import notebook, run_grader
 from grader.course.config import load_assignment
 from grader.errors import UserError
 from grader.gradebook import store
+from grader.gradebook.class_run import grade_class
+from grader.gradebook.export import export_grades
 from grader.gradebook.fingerprint import course_digest
 
 CLASS = {
@@ -173,3 +175,26 @@ def test_the_fingerprint_follows_all_that_can_change_a_result_and_nothing_else(t
         {"solutions/sums/__pycache__/double.pyc": "x", "solutions/other/x.py": "x"},
     ):
         assert fingerprint(harmless) == fingerprint({})
+
+
+def test_a_script_can_grade_a_class_and_export_it(tmp_path, capsys):
+    book = "Student,ID,SIS Login ID,Section,Small sums (8)\nBob,12,bob,A,\n"
+    put(tmp_path, COURSE | CLASS | {"book.csv": book})
+    assignment, out, steps = load_assignment(tmp_path, "sums"), tmp_path / "out", []
+
+    def run():
+        return grade_class(
+            assignment, [tmp_path / "class"], out, progress=lambda *step: steps.append(step)
+        )
+
+    first, second = run(), run()
+    expected = {"=ann": 10, "bob": 4, "cy": None}
+    assert {grade.student: grade.score for grade, *_ in first.standings} == expected
+    assert (first.graded, first.unchanged, first.previous_scores) == (3, 0, {})
+    assert (second.graded, second.unchanged, second.previous_scores) == (0, 3, expected)
+    assert steps == [(0, 3), (1, 3), (2, 3), (3, 3)]
+
+    exported = export_grades(out, "canvas", tmp_path / "book.csv")
+    assert (exported.outcomes, exported.unmatched) == ({"Entered": ["12 Bob"]}, ["=ann", "cy"])
+    assert table(exported.upload)[1] == ["Bob", "12", "bob", "A", "4"]
+    assert capsys.readouterr().out == ""

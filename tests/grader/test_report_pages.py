@@ -7,7 +7,7 @@ import pytest
 from browser import chromium
 from records import exercise, grade, result, saying, wrong
 
-from grader.gradebook.grade import Adjustment
+from grader.reports.grade import Adjustment
 from grader.reports.pages import MAX_MARKDOWN, class_page, student_report, work_page
 from grader.result import Cell, Diagnosis
 
