@@ -49,7 +49,7 @@ def _draw_class(assignment: Assignment, size: int, wrong: float) -> list[Answers
         answers = {}
         for name, exercise in assignment.exercises.items():
             variant = made.get(name) or chance.choice(
-                [None, *(it for it in alternatives if it.exercise == name)]
+                [None, *(other for other in alternatives if other.exercise == name)]
             )
             # Other code can loop for ever on a wrong helper, and Otter would never finish.
             if made.keys() & exercise.uses:
@@ -66,7 +66,7 @@ def _answer(
     changes = _statements(assignment, variant.path) if variant else []
     replaced = set(map(defined_name, changes)) - {None}
     reference = _statements(assignment, assignment.solutions / f"{exercise}.py")
-    body = [it for it in reference if defined_name(it) not in replaced] + changes
+    body = [node for node in reference if defined_name(node) not in replaced] + changes
     for statement in body:
         if isinstance(statement, ast.FunctionDef):
             _rename_variables(statement, chance)

@@ -68,9 +68,9 @@ def _require_agreement(verdicts: dict[str, Verdicts], expected: int) -> None:
         if len(given) != expected:
             raise click.ClickException(f"{name} gave {len(given)} verdicts of {expected}.")
     differences = [
-        f"{' '.join(key)}: " + ", ".join(f"{name} {it[key]}" for name, it in verdicts.items())
+        f"{' '.join(key)}: " + ", ".join(f"{name} {found[key]}" for name, found in verdicts.items())
         for key in sorted(verdicts[OURS])
-        if len({it[key] for it in verdicts.values()} - {None}) > 1
+        if len({verdict[key] for verdict in verdicts.values()} - {None}) > 1
     ]
     if differences:
         raise click.ClickException("\n".join(["The graders disagree on who passes:", *differences]))

@@ -28,7 +28,7 @@ def main() -> None:
 
     tally: Counter[str] = Counter()
     for number, case in enumerate(cases):
-        exercise = next(it for it in results[number].exercises if it.name == case["exercise"])
+        exercise = next(part for part in results[number].exercises if part.name == case["exercise"])
         name = exercise.diagnosis.name if exercise.diagnosis else ""
         if exercise.passed:
             verdict = "not caught"

@@ -60,7 +60,11 @@ class Test:
 
 
 def versions() -> dict[str, str]:
-    return {"bpe-grader": version("bpe-grader"), **PEERS, **{it: version(it) for it in SHARED}}
+    return {
+        "bpe-grader": version("bpe-grader"),
+        **PEERS,
+        **{name: version(name) for name in SHARED},
+    }
 
 
 def install_peers() -> None:
@@ -110,7 +114,7 @@ def run_otter(notebooks: Path, out: Path, jobs: int, tests: list[Test]) -> tuple
     with zipfile.ZipFile(out / "autograder.zip", "w") as autograder:
         autograder.writestr("tests/all.py", "\n".join(lines))
     batch: Command = [PEERS_BIN / "python", REPO / "benchmarks" / "peer" / "otter_batch.py"]
-    commands = ([*batch, out / "autograder.zip", out, *it] for it in _shares(notebooks, jobs))
+    commands = ([*batch, out / "autograder.zip", out, *share] for share in _shares(notebooks, jobs))
     return measure(*commands, env=PEERS_ENV), {
         (path.stem, test): passed
         for path in out.glob("*.json")

@@ -86,7 +86,9 @@ def help_text(setup: Setup) -> Rows:
 
 
 def mistakes(setup: Setup) -> Rows:
-    wrong, right = (setup.grade(write_class(setup.new_path(), setup.size, it)) for it in (1, 0))
+    wrong, right = (
+        setup.grade(write_class(setup.new_path(), setup.size, share)) for share in (1, 0)
+    )
     what = f"{setup.size} notebooks, all with mistakes against none"
     yield what, ratio(wrong.wall, right.wall), "at most 2"
 

@@ -74,7 +74,7 @@ def verdicts(copies: int) -> dict[Path, list[bool]]:
 
     def passed(file: Path) -> bool:
         exercises = json.loads(file.read_bytes())["exercises"]
-        [exercise] = [it for it in exercises if it["name"] == "train_fast"]
+        [exercise] = [part for part in exercises if part["name"] == "train_fast"]
         return bool(exercise["score"] == exercise["max_score"])
 
     return {

@@ -43,17 +43,17 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
     """The table under the first line whose lower-cased cells `is_header` accepts."""
     text = _text(path)
     csv.field_size_limit(MAX_BYTES)  # a Moodle worksheet may hold whole essays
-    # The delimiter is the one that splits the header best; titles above the header are skipped.
+    # Take the delimiter that finds a header earliest, and then the one that gives most columns.
     found = []
     for delimiter in ",;\t":
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
         for cells in reader:
             if is_header([_column(cell) for cell in cells]):
-                found.append((len(cells), delimiter, reader.line_num, cells))
+                found.append((reader.line_num, -len(cells), delimiter, cells))
                 break
     if not found:
         raise UserError(f"{path} has no header line with {expected}.")
-    _, delimiter, start, header = max(found, key=lambda it: (-it[2], it[0]))
+    start, _, delimiter, header = min(found, key=lambda candidate: candidate[:2])
     while not header[-1].strip():
         header.pop()
     lines = io.StringIO(text, newline="").readlines()[start:]
@@ -61,7 +61,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
     columns, rows = [_column(cell) for cell in header], []
     try:
         for cells in reader:
-            place, cells = f"{path}, line {start + reader.line_num}", [it.strip() for it in cells]
+            place, cells = f"{path}, line {start + reader.line_num}", list(map(str.strip, cells))
             if any(cells[len(header) :]):
                 raise UserError(
                     f"{place} has more cells than the header. Put quotes around a cell that "
@@ -84,7 +84,7 @@ def as_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
 
 
 def key(student: str) -> str:
-    """What is equal for two spellings of one id."""
+    """An id in the form in which ids are compared: `" Ann  LEE"` gives `"ann lee"`."""
     return " ".join(unicodedata.normalize("NFC", student).casefold().split())
 
 
@@ -99,21 +99,21 @@ def number(text: str) -> float | None:
 
 
 def moment(row: Row, column: str, due: datetime | None) -> datetime | None:
-    """A time. Without a zone it has `due`'s; an extension without an hour has `due`'s too."""
+    """The time in a cell. A missing zone, or an extension's missing hour, comes from `due`."""
     from dateutil import parser
 
     if not (text := row.get(column)):
         return None
-    spelt = re.sub(r"(UTC|GMT) ?(?=[+-])", "", text)  # dateutil reads UTC+2 as two hours behind
+    cleaned = re.sub(r"(UTC|GMT) ?(?=[+-])", "", text)  # dateutil reads UTC+2 as two hours behind
     day_first = not re.match(r"\d{4}", text)
     try:
-        # What differs between the two readings was left out, or can be taken either way.
-        one = parser.parse(spelt, default=datetime(2000, 1, 1, 0), tzinfos=_zone)
+        # Parse twice, with different defaults. A difference shows a missing or ambiguous part.
+        one = parser.parse(cleaned, default=datetime(2000, 1, 1, 0), tzinfos=_zone)
         other = parser.parse(
-            spelt, default=datetime(2004, 3, 2, 1), tzinfos=_zone, dayfirst=day_first
+            cleaned, default=datetime(2004, 3, 2, 1), tzinfos=_zone, dayfirst=day_first
         )
         if due and column == "due" and one.hour != other.hour:
-            one, other = (datetime.combine(it, due.time()) for it in (one, other))
+            one, other = (datetime.combine(time, due.time()) for time in (one, other))
         if one == other and (zone := one.tzinfo or (due and due.tzinfo)):
             return one.replace(tzinfo=zone)
     except (ValueError, OverflowError):
@@ -148,6 +148,7 @@ def _column(cell: str) -> str:
 
 
 def _as_text(cell: str | float | None) -> str:
+    """A cell that a spreadsheet will not run as a formula: `=1+1` gives `'=1+1`."""
     if not isinstance(cell, str):
         return "" if cell is None else f"{cell:.10g}"
     is_formula = re.match(FORMULA, cell) and cell != "-" and number(cell) is None

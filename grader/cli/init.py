@@ -29,29 +29,19 @@ installed, and run `grader init` on another folder."""
 @click.argument("folder", metavar="DIR", type=FOLDER)
 def init(folder: Path) -> None:
     """Write a small working course into DIR, to change into your own."""
-    has_numpy = find_spec("numpy") is not None
-    files = _starter(has_numpy)
-    for name in files:
+    from grader.course.files import files_under
+    from grader.submissions.files import write_files
+
+    files = files_under(STARTER, STARTER)
+    if not (has_numpy := find_spec("numpy") is not None):
+        files = {name: files[name] for name in files if NEEDS_NUMPY not in name.split("/")}
+        table = f"\n[assignments.{NEEDS_NUMPY}]".encode()
+        files["course.toml"] = files["course.toml"].partition(table)[0]
+    for name in map(Path, files):
         for part in (name, *name.parents):
             if (folder / part).exists() and (part == name or not (folder / part).is_dir()):
                 raise UserError(f"{folder / part} is there already. Name a new or empty folder.")
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+    write_files(files, folder)
     click.echo(NEXT_STEPS.format(folder=folder, quoted=shlex.quote(str(folder))))
     if not has_numpy:
         click.echo(WITHOUT_NUMPY)
-
-
-def _starter(has_numpy: bool) -> dict[Path, str]:
-    """The files of a course that works with what is installed."""
-    files = {
-        path.relative_to(STARTER): path.read_text(encoding="utf-8")
-        for path in sorted(STARTER.rglob("*"))
-        if path.suffix in {".toml", ".py", ".csv"}  # pip leaves compiled files among them
-    }
-    if has_numpy:
-        return files
-    course = Path("course.toml")
-    files[course] = files[course].partition(f"\n[assignments.{NEEDS_NUMPY}]")[0]
-    return {name: text for name, text in files.items() if NEEDS_NUMPY not in name.parts}

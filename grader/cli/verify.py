@@ -10,7 +10,7 @@ from grader.cli.options import course_option, jobs_option
 from grader.errors import UserError
 
 if TYPE_CHECKING:
-    from grader.judge.proof import Trial
+    from grader.judge.proof import SolutionCheck
 
 
 @click.command()
@@ -27,29 +27,30 @@ def verify(name: str | None, jobs: int | None, course: Path | None) -> None:
     from grader.release.notebook import handout
 
     problems = []
-    for each in [name] if name else load_course(course):
-        assignment = load_assignment(course, each)
-        trials, gaps = prove(assignment, jobs)
+    for assignment_name in [name] if name else load_course(course):
+        assignment = load_assignment(course, assignment_name)
+        checks, gaps = prove(assignment, jobs)
         try:
             handout(assignment)
         except UserError as error:
             gaps.append(f"Its notebook cannot be released. {error}")
-        _print_table(each, trials)
-        problems += gaps + [problem for trial in trials for problem in trial.problems]
+        _print_table(assignment_name, checks)
+        problems += gaps + [problem for check in checks for problem in check.problems]
     for problem in problems:
         click.echo(f"- {problem}")
     click.echo(f"Not verified: {len(problems)} to fix." if problems else "Verified.")
     sys.exit(1 if problems else 0)
 
 
-def _print_table(assignment: str, trials: "list[Trial]") -> None:
-    width = max(len(assignment), *(len(trial.name) for trial in trials))
+def _print_table(assignment: str, checks: "list[SolutionCheck]") -> None:
+    width = max(len(assignment), *(len(check.name) for check in checks))
     click.secho(f"{assignment:{width + 12}}  score  visible tests  verdict", bold=True)
-    for trial in trials:
-        score = "-" if trial.result.score is None else trial.result.score
-        seen = {True: "catch it", False: "miss it", None: ""}[trial.seen_by_visible_tests]
-        verdict = click.style("FAILED", fg="red") if trial.problems else "ok"
-        click.echo(f"{trial.kind:12}{trial.name:{width}}  {score:>5}  {seen:13}  {verdict}")
-    caught = [it.seen_by_visible_tests for it in trials if it.kind == "mistake"]
+    for check in checks:
+        score = "-" if check.result.score is None else check.result.score
+        seen = "catch it" if check.caught_by_visible_tests else "miss it"
+        seen = seen if check.kind == "mistake" else ""
+        verdict = click.style("FAILED", fg="red") if check.problems else "ok"
+        click.echo(f"{check.kind:12}{check.name:{width}}  {score:>5}  {seen:13}  {verdict}")
+    caught = [check.caught_by_visible_tests for check in checks if check.kind == "mistake"]
     missed = caught.count(False)
     click.echo(f"The visible tests alone would miss {missed} of {len(caught)} mistakes.\n")

@@ -10,9 +10,9 @@ import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from grader.cluster.worker import Order, versions
+from grader.cluster.worker import Settings, versions
 from grader.errors import UserError
 from grader.judge.session import Judge
 from grader.release.course_copy import private_copy
@@ -25,6 +25,8 @@ try:
 except ModuleNotFoundError as error:
     raise UserError('--scheduler needs Dask. In a clone, run: pip install ".[dask]"') from error
 
+QUEUED_PER_THREAD = 4  # enough to keep every thread busy, and few enough for memory to stay flat
+
 
 @dataclass
 class Judges(distributed.WorkerPlugin):
@@ -33,7 +35,7 @@ class Judges(distributed.WorkerPlugin):
     A judge forks, which a process full of threads must not, so each is a process of its own.
     """
 
-    order: Order
+    settings: Settings
 
     def setup(self, worker: distributed.Worker) -> None:
         self.processes: dict[int, subprocess.Popen[bytes]] = {}
@@ -52,7 +54,7 @@ class Judges(distributed.WorkerPlugin):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
             )
-            messages.insert(0, self.order)
+            messages.insert(0, self.settings)
         assert process.stdin and process.stdout
         process.stdin.write(b"".join(map(pickle.dumps, messages)))
         process.stdin.flush()
@@ -71,19 +73,18 @@ def grade_on_cluster(
     """As `judge.grade_all`. Each worker proves its confinement, unless `secrets` is None."""
     assignment, name = judge.assignment, f"grader-{uuid.uuid4().hex}"
     secrets = secrets and [path.resolve() for path in (*secrets, assignment.solutions)]
-    order = Order(assignment.name, private_copy(assignment), secrets, versions())
+    settings = Settings(assignment.name, private_copy(assignment), secrets, versions())
     try:
         client = distributed.Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UserError(f"No Dask scheduler answers at {address}: {error}") from error
     with client:
-        client.register_plugin(Judges(order), name=name)
+        client.register_plugin(Judges(settings), name=name)
         running = distributed.as_completed(loop=client.loop)
         students: dict[Any, str] = {}
 
         def top_up() -> None:
-            # Enough to keep every thread busy, and few enough for memory to stay flat.
-            room = 4 * max(1, sum(client.nthreads().values())) - len(students)
+            room = QUEUED_PER_THREAD * max(1, sum(client.nthreads().values())) - len(students)
             for student, files in itertools.islice(submissions, max(room, 0)):
                 future = client.submit(_grade, name, (student, files), pure=False, retries=2)
                 students[future] = student
@@ -100,17 +101,14 @@ def grade_on_cluster(
 
 
 def _grade(plugin: str, submission: tuple[str, Files]) -> Result:
-    judges: Any = distributed.get_worker().plugins[plugin]
-    result: Result = judges.grade(*submission)
-    return result
+    return cast(Judges, distributed.get_worker().plugins[plugin]).grade(*submission)
 
 
-def _result(future: Any, student: str, judge: Judge) -> Result:
+def _result(future: "distributed.Future[Result]", student: str, judge: Judge) -> Result:
     try:
-        result: Result = future.result()
+        return future.result()
     except UserError as error:
         raise UserError(f"On a worker: {error}") from error
     except Exception as error:
         note = f"The cluster could not grade it ({type(error).__name__}: {error})."
         return judge.without_score(student, "grader-error", note)
-    return result

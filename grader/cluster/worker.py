@@ -1,4 +1,4 @@
-"""One judge on a Dask worker. It takes an `Order` and then submissions, on standard input."""
+"""One judge on a Dask worker. It takes its `Settings` and then submissions, on standard input."""
 
 import contextlib
 import os
@@ -16,7 +16,7 @@ from grader.judge.session import Judge
 from grader.submissions.files import Files, write_files
 
 
-class Order(NamedTuple):
+class Settings(NamedTuple):
     """What a worker must know. The course travels with it, so no disk need be shared."""
 
     assignment: str
@@ -28,18 +28,20 @@ class Order(NamedTuple):
 def versions() -> str:
     """What must be the same on every machine, for the same examples and results."""
     python = f"Python {sys.version_info.major}.{sys.version_info.minor}"
-    return ", ".join([python, *(f"{it} {version(it)}" for it in ("bpe-grader", "hypothesis"))])
+    return ", ".join(
+        [python, *(f"{name} {version(name)}" for name in ("bpe-grader", "hypothesis"))]
+    )
 
 
-def serve(order: Order, answer: Callable[[object], None]) -> None:
+def serve(settings: Settings, answer: Callable[[object], None]) -> None:
     """Grade what arrives, until the worker closes our input or dies."""
-    if order.versions != versions():
-        raise UserError(f"it has {versions()}. Install {order.versions}, as here.")
+    if settings.versions != versions():
+        raise UserError(f"it has {versions()}. Install {settings.versions}, as here.")
     with tempfile.TemporaryDirectory() as course, contextlib.suppress(EOFError, BrokenPipeError):
-        write_files(order.course, Path(course))
-        with Judge(load_assignment(Path(course), order.assignment)) as judge:
-            if order.secrets is not None:
-                judge.require_confinement(order.secrets)
+        write_files(settings.course, Path(course))
+        with Judge(load_assignment(Path(course), settings.assignment)) as judge:
+            if settings.secrets is not None:
+                judge.require_confinement(settings.secrets)
             while True:
                 answer(judge.grade(*pickle.load(sys.stdin.buffer)))
 

@@ -104,14 +104,14 @@ class Assignment(AssignmentTable):
 
     @property
     def exercise_of(self) -> dict[str, str]:
-        """Each name that is asked for, and the exercise that asks for it."""
-        return {name: home for home, it in self.exercises.items() for name in it.defines}
+        """The exercise that asks for each name: `{"Station": "station", ...}`."""
+        return {name: key for key, exercise in self.exercises.items() for name in exercise.defines}
 
 
 def find_course(start: Path) -> Path | None:
     """The nearest folder at or above `start` that has a `course.toml`."""
     start = start.resolve()
-    return next((it for it in (start, *start.parents) if (it / "course.toml").is_file()), None)
+    return next((top for top in (start, *start.parents) if (top / "course.toml").is_file()), None)
 
 
 def load_course(folder: Path | None) -> dict[str, Assignment]:
@@ -152,7 +152,7 @@ def load_assignment(folder: Path | None, name: str) -> Assignment:
 
 
 def _explain(path: Path, error: ValidationError) -> list[str]:
-    plainer = {
+    plain_words = {
         "extra_forbidden": "unknown key; check its spelling and its table",
         "missing": "this key is required",
         "timezone_aware": "add the time zone, as in 2027-03-01T23:59:00-05:00",
@@ -160,6 +160,6 @@ def _explain(path: Path, error: ValidationError) -> list[str]:
     }
     return [
         f"{path}: {'.'.join(map(str, problem['loc']))}: "
-        + plainer.get(problem["type"], problem["msg"].removeprefix("Value error, "))
+        + plain_words.get(problem["type"], problem["msg"].removeprefix("Value error, "))
         for problem in error.errors()
     ]

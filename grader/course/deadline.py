@@ -11,10 +11,10 @@ class LatePolicy(BaseModel, extra="forbid", frozen=True):
 
     percent_per_day: float = Field(default=0, ge=0, le=100)  # of the maximum score
     max_percent: float = Field(default=100, ge=0, le=100)
-    grace_minutes: int = Field(default=0, ge=0, le=525_600)
+    grace_minutes: int = Field(default=0, ge=0, le=365 * 24 * 60)
 
     def days_late(self, submitted: datetime, due: datetime) -> int:
-        """The days begun since `due`: none until the grace has run out."""
+        """Days since `due`, rounded up: 25 hours is 2 days. Within the grace period it is 0."""
         late = submitted - due
         if late <= timedelta(minutes=self.grace_minutes):
             return 0

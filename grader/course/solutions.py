@@ -13,7 +13,7 @@ from grader.errors import UserError
 
 @dataclass(frozen=True)
 class Variant:
-    """A file that redefines names of one exercise. All else stays the reference's."""
+    """A file that redefines names of one exercise. The rest comes from the reference."""
 
     path: Path
     exercise: str

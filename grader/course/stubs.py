@@ -38,7 +38,7 @@ def read_stubs(assignment: Assignment) -> dict[str, Stub]:
 def _stub(name: str, node: ast.stmt) -> Stub:
     match node:
         case ast.FunctionDef(args=parameters):
-            names = [it.arg for it in ast.walk(parameters) if isinstance(it, ast.arg)]
+            names = [part.arg for part in ast.walk(parameters) if isinstance(part, ast.arg)]
             return Stub("function", f"{name}({', '.join(names)})", body_fingerprint(node))
         case ast.ClassDef():
             return Stub("class", f"class {name}", body_fingerprint(node))

@@ -18,9 +18,9 @@ COLUMNS = ["student", "score", "points", "part", "comment", "due", "submitted", 
 class Decision:
     """All that was decided about one student, by any number of markers."""
 
-    score: float | None = None  # the final grade, whatever the tests and the clock say
+    score: float | None = None  # the final grade, ignoring the tests and lateness
     points: dict[str, float] = field(default_factory=dict)  # by the part that was marked
-    comments: dict[str, list[str]] = field(default_factory=dict)  # likewise
+    comments: dict[str, list[str]] = field(default_factory=dict)  # also by part
     due: datetime | None = None
     submitted: datetime | None = None
     awaited: bool = False  # the staff know that there is no submission yet
@@ -36,11 +36,6 @@ def read_decisions(assignment: Assignment, paths: Sequence[Path] = ()) -> dict[s
             _check_columns(row)
             rows.setdefault(key(row.get("student")), []).append(row)
     return {student: _combine(theirs, assignment.due) for student, theirs in rows.items()}
-
-
-def extensions(assignment: Assignment, paths: Sequence[Path] = ()) -> dict[str, datetime]:
-    """Each student's own due date, where they have one, by casefolded id."""
-    return {student: it.due for student, it in read_decisions(assignment, paths).items() if it.due}
 
 
 def decision_files(assignment: Assignment, paths: Sequence[Path]) -> list[Path]:
@@ -76,7 +71,9 @@ def require_students(
         has_marks = decision.score is not None or decision.points
         if student in known or (not has_marks and (decision.awaited or student in enrolled)):
             continue
-        close = "".join(f" Is it {it!r}?" for it in difflib.get_close_matches(student, known, 1))
+        close = "".join(
+            f" Is it {name!r}?" for name in difflib.get_close_matches(student, known, 1)
+        )
         fix = "enter their mark in the LMS" if has_marks else "write no under submitted"
         raise UserError(
             f"{decision.rows[0].place}: no submission is from {student!r}.{close} Use the id in "
@@ -97,8 +94,9 @@ def _check_columns(row: Row) -> None:
 
 
 def _combine(rows: list[Row], due: datetime | None) -> Decision:
+    """Merge one student's rows. Two rows may repeat a value, but may not disagree."""
     decision = Decision(rows=rows)
-    said: dict[str, tuple[object, Row]] = {}
+    first_given: dict[str, tuple[object, Row]] = {}
     for row in rows:
         part, awaited = row.get("part"), row.get("submitted").lower() == "no"
         score, points = _number(row, "score"), _number(row, "points")
@@ -106,12 +104,12 @@ def _combine(rows: list[Row], due: datetime | None) -> Decision:
         submitted = None if awaited else moment(row, "submitted", extension or due)
         claims = {"score": score, "due": extension, "submitted": submitted}
         for what, value in (claims | {f"points {key(part)}".strip(): points}).items():
-            if value is not None and said.setdefault(what, (value, row))[0] != value:
+            if value is not None and first_given.setdefault(what, (value, row))[0] != value:
                 raise UserError(
-                    f"{said[what][1].place} and {row.place} disagree on the {what} of "
+                    f"{first_given[what][1].place} and {row.place} disagree on the {what} of "
                     f"{row.get('student')!r}. Keep one, or give points that add up each a part."
                 )
-        part = next((it for it in decision.comments if key(it) == key(part)), part)
+        part = next((known for known in decision.comments if key(known) == key(part)), part)
         comments = decision.comments.setdefault(part, [])
         if (comment := row.get("comment")) and comment not in comments:
             comments.append(comment)

@@ -38,7 +38,7 @@ class Export(NamedTuple):
 def export_grades(
     out: Path, platform: str, gradebook: Path, column: str | None = None, roster: Path | None = None
 ) -> Export:
-    """Fill in a gradebook from "canvas" or "moodle" with the results in `out`, and zip the reports."""
+    """Fill in a "canvas" or "moodle" gradebook from the results in `out`, and zip the reports."""
     upload, feedback = out / f"{platform}.csv", out / f"{platform}-feedback.zip"
     if upload.exists() and upload.samefile(gradebook):
         raise UserError(f"{gradebook} would be overwritten. Give the downloaded file another name.")
@@ -129,9 +129,7 @@ def _match(
         for alias in listed or [student]:
             found = list(known.get(key(alias), {}).values())
             if receipt.platform and not listed:
-                found = [
-                    learner for learner in found if _is_author(learner, student, receipt, platform)
-                ]
+                found = [row for row in found if _is_author(row, student, receipt, platform)]
             if len(found) > 1:
                 raise UserError(
                     f"{alias!r} could be {found[0].name!r} or {found[1].name!r}. In a --roster, "

@@ -12,6 +12,7 @@ from grader.course.files import all_files, files_under
 
 
 def digest(parts: Iterable[str | bytes]) -> str:
+    """One hash of all the parts. `["ab", "c"]` and `["a", "bc"]` give different hashes."""
     whole = hashlib.sha256()
     for part in parts:
         content = part.encode(errors="backslashreplace") if isinstance(part, str) else part

@@ -18,7 +18,7 @@ def final_grade(
     grade = Grade(
         student=result.student, name=receipt.name, score=result.score, max_score=result.max_score
     )
-    comments = {part: " ".join(said) for part, said in decision.comments.items() if said}
+    comments = {part: " ".join(texts) for part, texts in decision.comments.items() if texts}
     if decision.score is not None:
         grade.score = grade.score or 0
         reason = _labelled("Score set by the staff", " ".join(comments.values()))
@@ -27,7 +27,7 @@ def final_grade(
     if grade.score is None and decision.points:
         grade.concerns.append("Has manual points, but no score to add them to. Give a score.")
     # Gains come first, so that the floor at zero does not depend on the order of the rows.
-    for part in sorted(decision.points | comments, key=lambda it: -decision.points.get(it, 0)):
+    for part in sorted(decision.points | comments, key=lambda part: -decision.points.get(part, 0)):
         reason = _labelled(part or "From the staff", comments.get(part, ""))
         _adjust(grade, decision.points.get(part, 0), reason)
     if decision.due:
@@ -50,7 +50,7 @@ def final_grade(
 
 
 def _adjust(grade: Grade, points: float, reason: str) -> None:
-    """Adjustments record what really changed, so that they always add up to the final score."""
+    """Add `points`, but stop at zero. Record the real change, so that the adjustments add up."""
     before = grade.score or 0
     if grade.score is not None:
         grade.score = round(max(before + points, 0), 2)
@@ -59,12 +59,12 @@ def _adjust(grade: Grade, points: float, reason: str) -> None:
     )
 
 
-def _check_range(decision: Decision, most: int) -> None:
-    too_many = any(abs(points) > most for points in decision.points.values())
-    if too_many or not 0 <= (decision.score or 0) <= most:
+def _check_range(decision: Decision, limit: int) -> None:
+    too_many = any(abs(points) > limit for points in decision.points.values())
+    if too_many or not 0 <= (decision.score or 0) <= limit:
         raise UserError(
             f"{' and '.join(row.place for row in decision.rows)}: a score must be from 0 to "
-            f"{most}, and points from -{most} to {most}. Use points for extra credit."
+            f"{limit}, and points from -{limit} to {limit}. Use points for extra credit."
         )
 
 

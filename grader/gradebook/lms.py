@@ -51,7 +51,7 @@ def read_canvas(path: Path, column: str | None, titles: list[str]) -> Gradebook:
             book.maximum = _maximum(row, index)
         elif row.get("id").isdecimal():
             name = row.get("student") or f"{row.get('lastname')}, {row.get('firstname')}"
-            aliases = [row.get(it) for it in ("sis user id", "sis login id", "integration id")]
+            aliases = list(map(row.get, ("sis user id", "sis login id", "integration id")))
             book.learners.append(Learner(row.get("id"), name, aliases, cells, key(mark) == "ex"))
         elif row.get("id"):
             raise UserError(
@@ -62,11 +62,11 @@ def read_canvas(path: Path, column: str | None, titles: list[str]) -> Gradebook:
 
 
 def read_moodle(path: Path, column: str | None) -> Gradebook:
-    """The whole worksheet. Its headers are in the site's language, so their places tell."""
+    """The whole worksheet. Its headers may be in any language, so columns are found by position."""
     source = "In Moodle's assignment, use Download grading worksheet"
     sheet = read_sheet(path, lambda cells: sum(map(bool, cells)) >= 4, f"its columns. {source}")
     names = [key(name) for name in sheet.header]
-    # Grade comes just before Maximum Grade, which is the last column with one number all along.
+    # Grade comes just before Maximum Grade, which is the last column with one number in every row.
     constant = [
         index - 1
         for index, cells in enumerate(zip(*(row.cells for row in sheet.rows)))
@@ -106,10 +106,14 @@ def _canvas_column(sheet: Sheet, column: str | None, titles: list[str]) -> int:
     elif len(assignments) == 1:
         chosen = list(assignments)
     else:
-        ours = re.compile("|".join(rf"(?<!\w){re.escape(key(it))}(?!\w)" for it in titles))
-        chosen = [index for index, names in assignments.items() if ours.search(names[1])]
-    # A guess is harmless only where it can replace no mark.
-    marks = (row.cells[it] for it in chosen for row in sheet.rows if row.get("id").isdecimal())
+        any_title = re.compile(
+            "|".join(rf"(?<!\w){re.escape(key(title))}(?!\w)" for title in titles)
+        )
+        chosen = [index for index, names in assignments.items() if any_title.search(names[1])]
+    # If the guessed column already holds marks, require its title to match exactly.
+    marks = (
+        row.cells[index] for index in chosen for row in sheet.rows if row.get("id").isdecimal()
+    )
     if not column and any(number(mark) is not None for mark in marks):
         chosen = [index for index in chosen if assignments[index][1] in map(key, titles)]
     if len(chosen) != 1:

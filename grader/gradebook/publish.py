@@ -28,7 +28,7 @@ def publish(
     assignment: Assignment,
     records: Iterable[store.Record],
     decisions: dict[str, Decision],
-    course: str,
+    version: str,
     out: Path,
 ) -> list[Standing]:
     """Write all that depends on decisions, holding only one result in memory at a time."""
@@ -36,20 +36,20 @@ def publish(
     table: list[list[str | float | None]] = [
         ["student", "status", "score", "max_score", *assignment.exercises]
     ]
-    for record in sorted(records, key=lambda it: key(it.student)):
+    for record in sorted(records, key=lambda record: key(record.student)):
         result = store.saved_result(out, record.student)
         decision = decisions.get(key(record.student), Decision())
         grade = final_grade(result, record.receipt, decision, assignment.due, assignment.late)
         report = student_report(result, grade.model_copy(update={"concerns": []}))
         store.write(out, f"students/{record.student}/report.html", report)
-        if record.course != course:
+        if record.course != version:
             grade.concerns.append(OUTDATED)
-        scores = {it.name: it.score for it in result.exercises if result.score is not None}
+        scores = {part.name: part.score for part in result.exercises if result.score is not None}
         by_exercise = map(scores.get, assignment.exercises)
         table.append([grade.student, result.status, grade.score, grade.max_score, *by_exercise])
         cause = result.notes[:1] if grade.score is None else []
         standings.append(Standing(grade, result.status, cause + result.concerns + grade.concerns))
     store.write(out, "grades.csv", as_csv(table))
-    rows = ((store.saved_result(out, it.grade.student), it.grade) for it in standings)
+    rows = ((store.saved_result(out, row.grade.student), row.grade) for row in standings)
     store.write(out, "index.html", class_page(assignment.title, rows))
     return standings

@@ -1,9 +1,9 @@
 """Grade the submissions that have changed, and save each result as it arrives."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.course.config import Assignment
 from grader.errors import Unreadable
@@ -16,9 +16,8 @@ from grader.submissions.files import Files, unpack
 from grader.submissions.platforms import Receipt, Submission
 
 
-@dataclass
-class _Work:
-    """A submission, read."""
+class _Work(NamedTuple):
+    """A submission whose files have been read."""
 
     record: Record
     files: Files
@@ -28,15 +27,15 @@ class _Work:
 
 
 def changed(
-    submissions: list[Submission], course: str, saved: dict[str, Record], out: Path
+    submissions: list[Submission], version: str, saved: dict[str, Record], out: Path
 ) -> list[Submission]:
-    """The submissions with no result that still holds. The others' receipts are refreshed."""
+    """The submissions that need grading. For the others, only the saved receipt is updated."""
     pending = []
     for submission in submissions:
         old = saved.get(submission.student)
         if old and submission.receipt == Receipt():  # regraded alone, away from its download
             submission.receipt = old.receipt
-        if old and old.course == course and old.work == _read(submission, course).record.work:
+        if old and old.course == version and old.work == _read(submission, version).record.work:
             old.receipt = submission.receipt
             store.write(out, f"students/{old.student}/{store.RECORD}", old)
         else:
@@ -47,21 +46,21 @@ def changed(
 def grade_and_save(
     assignment: Assignment,
     submissions: list[Submission],
-    course: str,
+    version: str,
     out: Path,
     jobs: int | None,
     secrets: Sequence[Path] | None,  # None skips the proof of confinement
     scheduler: str | None = None,
 ) -> Iterator[Record]:
     """Yield each student's record once it is on disk. `secrets` must be out of a kernel's reach."""
-    from grader.judge.session import Judge  # most of a second, which an idle re-run never pays
+    from grader.judge.session import Judge  # slow to import, so only when there is work
 
     reading: dict[str, _Work] = {}  # only the few that are being graded
     ungradable: list[Result] = []
 
     def readable() -> Iterator[tuple[str, Files]]:
         for submission in submissions:
-            work = reading[submission.student] = _read(submission, course)
+            work = reading[submission.student] = _read(submission, version)
             if work.fault:
                 status: Status = "grader-error" if submission.error else "unreadable"
                 ungradable.append(judge.without_score(submission.student, status, work.fault))
@@ -87,7 +86,7 @@ def grade_and_save(
             yield work.record
 
 
-def _read(submission: Submission, course: str) -> _Work:
+def _read(submission: Submission, version: str) -> _Work:
     files: Files = {}
     left_out: list[str] = []
     fault = submission.error
@@ -97,11 +96,8 @@ def _read(submission: Submission, course: str) -> _Work:
         except Unreadable as error:
             fault = str(error)
     notes = submission.notes + left_out
-    concerns = submission.concerns + left_out
+    work = digest([repr((fault, notes, list(files))), *files.values()])
     record = Record(
-        student=submission.student,
-        receipt=submission.receipt,
-        course=course,
-        work=digest([repr((fault, notes, list(files))), *files.values()]),
+        student=submission.student, receipt=submission.receipt, course=version, work=work
     )
-    return _Work(record, files, fault, notes, concerns)
+    return _Work(record, files, fault, notes, submission.concerns + left_out)

@@ -42,14 +42,14 @@ class Record(BaseModel):
 
     student: str
     receipt: Receipt
-    course: str  # this and the next two are digests
-    work: str
-    files: str = ""
+    course: str  # a digest of the course and the grader
+    work: str  # a digest of the submission
+    files: str = ""  # a digest of the GRADED_FILES
 
 
 @contextmanager
 def locked(out: Path) -> Iterator[None]:
-    """Hold the folder. The system frees this kind of lock with the process, whatever it forked."""
+    """Lock the folder. The lock ends with this process, even if its forks live on."""
     with (out / ".lock").open("wb") as lock:
         try:
             fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -62,7 +62,7 @@ def locked(out: Path) -> Iterator[None]:
 
 
 def claim(out: Path, assignment: str) -> Ledger:
-    """The folder's ledger, or a new one, unless the folder is in other use."""
+    """The folder's ledger, or a new one, unless the folder holds something else."""
     ledger = load(out / LEDGER, Ledger)
     if ledger is None:
         names = {path.name for path in out.iterdir()}
@@ -82,7 +82,7 @@ def claim(out: Path, assignment: str) -> Ledger:
 def write(out: Path, name: str, content: str | bytes | BaseModel) -> None:
     """Replace a file in one step, if it differs."""
     if isinstance(content, BaseModel):
-        # Not pydantic's own JSON, which refuses the half characters that a student can print.
+        # Not pydantic's own JSON, which refuses the lone surrogates that a student can print.
         content = json.dumps(content.model_dump(mode="json"), indent=1, ensure_ascii=False) + "\n"
     if isinstance(content, str):
         content = content.encode("utf-8", "replace")
@@ -107,7 +107,9 @@ def load(path: Path, model: type[Model]) -> Model | None:
 
 
 def save(out: Path, record: Record, result: Result, work_page: str) -> None:
-    code = "".join(f"# %% {it.label!a}\n{it.source}\n\n" for it in result.cells if it.is_code)
+    code = "".join(
+        f"# %% {cell.label!a}\n{cell.source}\n\n" for cell in result.cells if cell.is_code
+    )
     code = re.sub(r"(?m)^([ \t]*)(?=[%!][%\w])", r"\1pass  # ", code)  # magics are not Python
     contents: list[str | BaseModel] = [result, work_page, code]
     for name, content in zip(GRADED_FILES, contents):
@@ -118,17 +120,19 @@ def save(out: Path, record: Record, result: Result, work_page: str) -> None:
 
 def saved_records(out: Path) -> dict[str, Record]:
     """The students whose files are whole: not half replaced, lost in a power cut, or edited."""
-    records = filter(None, (load(path, Record) for path in out.glob(f"students/*/{RECORD}")))
-    return {
-        it.student: it for it in records if it.files == _files_digest(out / "students" / it.student)
-    }
+    found = {}
+    for path in out.glob(f"students/*/{RECORD}"):
+        record = load(path, Record)
+        if record and record.files == _files_digest(out / "students" / record.student):
+            found[record.student] = record
+    return found
 
 
 def kept_students(out: Path, records: dict[str, Record], students: list[str]) -> list[str]:
     """Who has a result from an earlier run and is not in this one. They stay in the class."""
-    spelt = {key(student): student for student in students}
+    spellings = {key(student): student for student in students}
     for folder in sorted(out.glob("students/*/")):
-        student = spelt.get(key(folder.name))
+        student = spellings.get(key(folder.name))
         if student is None and folder.name not in records:
             raise UserError(
                 f"{folder} is unfinished or was edited. Grade that submission again, or delete "
@@ -147,4 +151,6 @@ def saved_result(out: Path, student: str) -> Result:
 
 
 def _files_digest(folder: Path) -> str:
-    return digest((folder / it).read_bytes() for it in GRADED_FILES if (folder / it).is_file())
+    return digest(
+        (folder / name).read_bytes() for name in GRADED_FILES if (folder / name).is_file()
+    )

@@ -13,58 +13,66 @@ from grader.submissions.files import Files
 
 
 @dataclass
-class Trial:
-    """How one known solution fared."""
+class SolutionCheck:
+    """The result of one known solution, and what is wrong if it is not the expected one."""
 
     kind: str  # reference, stubs, alternative or mistake
     name: str
     result: Result
     problems: list[str]  # each with its fix
-    seen_by_visible_tests: bool | None = None  # for a mistake
+
+    @property
+    def caught_by_visible_tests(self) -> bool:
+        tests = (test for exercise in self.result.exercises for test in exercise.tests)
+        return any(not test.hidden and not test.passed for test in tests)
 
 
-def prove(assignment: Assignment, jobs: int | None) -> tuple[list[Trial], list[str]]:
-    """Grade every known solution as a student's. Returns the trials, and the suite's own gaps."""
+def prove(assignment: Assignment, jobs: int | None) -> tuple[list[SolutionCheck], list[str]]:
+    """Grade every known solution like a submission. Also returns which tests are missing."""
     if not assignment.solutions.is_dir():
         raise UserError(f"{assignment.solutions} is missing: verify needs the whole course.")
     alternatives, mistakes = variants(assignment, "alternatives"), variants(assignment, "mistakes")
     stubs = [(name, assignment.stubs / f"{name}.py") for name in assignment.exercises]
     solutions = {"reference": modules(assignment), "stubs": stubs}
-    solutions |= {str(it.path): modules(assignment, it) for it in alternatives + mistakes}
-    # Nothing is withheld from the author, and no smallest input is sought: it changes no verdict.
+    solutions |= {
+        str(variant.path): modules(assignment, variant) for variant in alternatives + mistakes
+    }
+    # The author gets full feedback. Shrinking is off, since it changes no verdict.
     with Judge(assignment.model_copy(update={"feedback": "full"}), shrink=False) as judge:
         submissions = ((name, _files(solution)) for name, solution in solutions.items())
         results = {result.student: result for result in judge.grade_all(submissions, jobs)}
-        gaps = list(_gaps(assignment, judge))
+        gaps = list(_missing_tests(assignment, judge))
 
-    def right(kind: str, name: str, result: Result, place: Path) -> Trial:
-        return Trial(kind, name, result, list(_of_right_solution(result, place)))
+    checks = []
 
-    untouched = results["stubs"]
-    trials = [right("reference", "", results["reference"], assignment.solutions)]
-    trials += [Trial("stubs", "", untouched, list(_of_stubs(untouched, assignment)))]
-    trials += [right("alternative", it.name, results[str(it.path)], it.path) for it in alternatives]
-    for mistake in mistakes:
-        result = results[str(mistake.path)]
-        seen = any(not it.hidden and not it.passed for ex in result.exercises for it in ex.tests)
-        trials.append(Trial("mistake", mistake.name, result, [*_of_mistake(result, mistake)], seen))
-    for trial in trials:
-        if trial.result.status != "graded":
-            trial.problems = [f"{trial.kind} {trial.name}: {' '.join(trial.result.notes)}"]
-    if trials[0].problems:  # every variant is built on the reference, and would only echo it
-        del trials[1:]
-    return trials, gaps
+    def add(kind: str, name: str, result: Result, problems: Iterator[str]) -> None:
+        if result.status != "graded":
+            problems = iter([f"{kind} {name}: {' '.join(result.notes)}"])
+        checks.append(SolutionCheck(kind, name, result, list(problems)))
+
+    reference, untouched = results["reference"], results["stubs"]
+    add("reference", "", reference, _right_solution_problems(reference, assignment.solutions))
+    if checks[0].problems:  # every variant is built on the reference, and would repeat them
+        return checks, gaps
+    add("stubs", "", untouched, _stub_problems(untouched, assignment))
+    for variant in alternatives:
+        result = results[str(variant.path)]
+        add("alternative", variant.name, result, _right_solution_problems(result, variant.path))
+    for variant in mistakes:
+        result = results[str(variant.path)]
+        add("mistake", variant.name, result, _mistake_problems(result, variant))
+    return checks, gaps
 
 
 def _files(solution: list[tuple[str, Path]]) -> Files:
-    """A folder of modules, in which a variant follows the reference that it varies."""
+    """A folder of modules, where a variant's code is appended to the reference's module."""
     files: Files = {}
     for module, path in solution:
         files[f"{module}.py"] = files.get(f"{module}.py", b"") + path.read_bytes() + b"\n"
     return files
 
 
-def _gaps(assignment: Assignment, judge: Judge) -> Iterator[str]:
+def _missing_tests(assignment: Assignment, judge: Judge) -> Iterator[str]:
     present = {(test.exercise, test.hidden) for test in judge.tests}
     for exercise in assignment.exercises:
         for hidden, folder in ((False, assignment.visible_tests), (True, assignment.hidden_tests)):
@@ -73,7 +81,7 @@ def _gaps(assignment: Assignment, judge: Judge) -> Iterator[str]:
                 yield f"{exercise} has no {kind} test. Write one in {folder}/test_{exercise}.py."
 
 
-def _of_right_solution(result: Result, place: Path) -> Iterator[str]:
+def _right_solution_problems(result: Result, place: Path) -> Iterator[str]:
     for exercise in result.exercises:
         if not exercise.passed:
             yield (
@@ -82,7 +90,7 @@ def _of_right_solution(result: Result, place: Path) -> Iterator[str]:
             )
 
 
-def _of_stubs(result: Result, assignment: Assignment) -> Iterator[str]:
+def _stub_problems(result: Result, assignment: Assignment) -> Iterator[str]:
     for exercise in result.exercises:
         if earned := [test.name for test in exercise.tests if test.score]:
             yield (
@@ -91,7 +99,7 @@ def _of_stubs(result: Result, assignment: Assignment) -> Iterator[str]:
             )
 
 
-def _of_mistake(result: Result, mistake: Variant) -> Iterator[str]:
+def _mistake_problems(result: Result, mistake: Variant) -> Iterator[str]:
     if not mistake.hint:
         yield f"{mistake.path} has no hint. Write it as the file's docstring."
     for exercise in result.exercises:

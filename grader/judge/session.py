@@ -35,7 +35,7 @@ class Judge:
         self._exits.close()
 
     def require_confinement(self, paths: Iterable[Path]) -> None:
-        """Raise `UserError` unless a kernel is shut out of the course and of these paths."""
+        """Raise `UserError` if a student's code could read the course or these paths."""
         from grader.sandbox.probe import require_confinement
 
         require_confinement(self._launcher, self.assignment, paths)
@@ -49,7 +49,8 @@ class Judge:
         """Each student's result, as they finish. It forks, so run no threads meanwhile."""
         from grader.judge.forks import count_cores, in_forks
 
-        outcomes = in_forks(lambda it: self._grading.grade(*it), submissions, jobs or count_cores())
+        jobs = jobs or count_cores()
+        outcomes = in_forks(lambda job: self._grading.grade(*job), submissions, jobs)
         for (student, *_), result in outcomes:
             died = "The grader's process died, perhaps for lack of memory. Grade it again."
             yield result or self.without_score(student, "grader-error", died)

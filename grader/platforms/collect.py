@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grader.course.config import Assignment
 from grader.errors import UserError
-from grader.gradebook.decisions import extensions
+from grader.gradebook.decisions import Decision, read_decisions
 from grader.platforms.repositories import Repository
 from grader.sheets import as_csv, key, read_sheet
 from grader.submissions.discovery import COLLECTORS_RECORD
@@ -54,7 +54,7 @@ def collect_all(
     assignment: Assignment, students: list[str], prefix: str, token: str, late_days: int, out: Path
 ) -> list[Collected]:
     """Fill `out` from the repositories named `prefix` + student, with a record of each."""
-    own_due = extensions(assignment)
+    decisions = read_decisions(assignment)
     leeway = max(timedelta(days=late_days), timedelta(minutes=assignment.late.grace_minutes))
     # Work left from another run would be graded as if it had been pushed in time.
     if any(out.glob("*")):
@@ -62,7 +62,7 @@ def collect_all(
     out.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def collect(student: str) -> Collected:
-        due = own_due.get(student, assignment.due)
+        due = decisions.get(student, Decision()).due or assignment.due
         try:
             repository = Repository(prefix + student, token)
             if not (push := repository.last_push(until=due + leeway if due else None)):

@@ -33,12 +33,12 @@ def run(mount: Path, copy: Path, arguments: tuple[str, ...]) -> int:
     cp = ["cp", "--recursive", "--preserve=links,timestamps"]
     if inputs and subprocess.run([*cp, *inputs, copy]).returncode:
         raise UserError("Some of the mounted folder could not be copied, so nothing was run.")
-    before = _stamps(copy)
+    before = _modified_times(copy)
     with subprocess.Popen([sys.executable, "-P", "-m", "grader", *arguments], cwd=copy) as grader:
         for stop in (signal.SIGINT, signal.SIGTERM):  # finished work still comes back
             signal.signal(stop, lambda *_: grader.send_signal(signal.SIGINT))
     failures = []
-    for path, stamp in _stamps(copy).items():
+    for path, stamp in _modified_times(copy).items():
         try:
             if before.get(path) != stamp:
                 _bring_back(path, mount / path.relative_to(copy), mount.stat())
@@ -49,8 +49,8 @@ def run(mount: Path, copy: Path, arguments: tuple[str, ...]) -> int:
     return grader.returncode
 
 
-def _stamps(folder: Path) -> dict[Path, int]:
-    """When each file changed. A folder comes before its files, and counts only if it is new."""
+def _modified_times(folder: Path) -> dict[Path, int]:
+    """When each file changed. A folder is listed before its files, always with the time 0."""
     paths = sorted(path for path in folder.rglob("*") if "__pycache__" not in path.parts)
     return {path: 0 if path.is_dir() else path.lstat().st_mtime_ns for path in paths}
 

@@ -21,7 +21,7 @@ class Check(NamedTuple):
 
 
 def checks(result: Result) -> list[Check]:
-    """The tests. Platforms demand a number, so no score is a failed test that names the cause."""
+    """The tests. A result with no score becomes one failed test, whose name gives the cause."""
     if result.score is None:
         cause = plain(" ".join([f"{headline(result)}.", *result.notes]))[:1000]
         return [Check(cause, False, 0, result.max_score)]

@@ -12,7 +12,7 @@ from grader.result import Result
 
 
 def run(root: Path) -> None:
-    """Grade the submission under `root`. On any failure, run_autograder's own result stands."""
+    """Grade the submission under `root`. On any failure, run_autograder's fallback result stays."""
     # What is shown at once comes from a run of its own. In the full run, the hints, the notes and
     # the stand-ins depend on hidden tests, and a function could repeat their inputs back.
     preview = _grade(root, hidden=False)
@@ -37,7 +37,7 @@ def _grade(root: Path, hidden: bool) -> Result:
 
 
 def _tests(result: Result) -> list[dict[str, Any]]:
-    # `caveat` would deny the zero that Gradescope shows for an unreadable submission.
+    # Gradescope shows an unreadable submission as 0, so `caveat`'s "not a zero" would be false.
     remark = "Submit again, or ask your instructor." if result.score is None else caveat(result)
     tests = [_test(headline(result), result.passed, f"{remarks(result)}\n{remark}".strip())]
     for exercise in result.exercises:

@@ -29,7 +29,7 @@ def zipped(files: Files) -> bytes:
 def write_release(files: Files, out: Path) -> None:
     """Write into a folder that holds nothing else, since a folder is published as a whole."""
     expected = {name.partition("/")[0] for name in files}
-    if strangers := sorted({it.name for it in out.glob("[!.]*")} - expected):
+    if strangers := sorted({path.name for path in out.glob("[!.]*")} - expected):
         raise UserError(
             f"{out} holds {strangers[0]}, which is no part of this release. "
             "Give each release a folder of its own with --out."

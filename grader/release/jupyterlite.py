@@ -82,7 +82,7 @@ def _add_python(lite: Path) -> None:
     lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
     packages, needed = lock["packages"], list(_KERNEL_NEEDS)
     for name in needed:  # grows as it goes
-        needed += {it.replace("_", "-") for it in packages[name]["depends"]} - set(needed)
+        needed += {other.replace("_", "-") for other in packages[name]["depends"]} - set(needed)
     pins = [f"{name}=={packages[name]['version']}" for name in needed]
     download = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
     download += [f"--python-version={lock['info']['python']}", "--platform=any"]

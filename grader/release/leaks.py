@@ -16,8 +16,8 @@ from grader.course.source import parse
 from grader.course.stubs import read_stubs
 from grader.errors import UserError
 
-DISTINCTIVE = 25  # words and signs; shorter code may well be the same by chance
-_FIXED = {*keyword.kwlist, *dir(builtins)}
+DISTINCTIVE = 25  # words and symbols; shorter code may well be the same by chance
+_PYTHON_NAMES = {*keyword.kwlist, *dir(builtins)}
 
 
 def refuse_leaks(assignment: Assignment, files: dict[str, bytes]) -> None:
@@ -25,12 +25,12 @@ def refuse_leaks(assignment: Assignment, files: dict[str, bytes]) -> None:
     secrets = list(_secrets(assignment))
     for file, content in files.items():
         text = _unescaped(content.decode("utf-8", errors="replace"))
-        # Once as it is, and once with commented-out code, and so a lesson's prose, uncovered.
+        # Search twice: as written, and with leading `#` removed, to see comments and lesson text.
         words = _words(text) + _words(re.sub(r'(?m)^[\s",]*#', "", text))
         shape = _shape(words)
         for path, name, code in secrets:
             is_long = len(code.split()) >= DISTINCTIVE
-            copied = code in words and (is_long or _stands_under(name, code, words))
+            copied = code in words and (is_long or _is_in_definition(name, code, words))
             # Tests differ mostly in their names and strings, so those must match to the letter.
             renamed = is_long and assignment.solutions in path.parents and _shape(code) in shape
             if copied or renamed:
@@ -41,7 +41,7 @@ def refuse_leaks(assignment: Assignment, files: dict[str, bytes]) -> None:
                 )
 
 
-def _stands_under(name: str, code: str, words: str) -> bool:
+def _is_in_definition(name: str, code: str, words: str) -> bool:
     """Code as short as `return 0` gives something away only in a definition of the same name."""
     heading = rf" def {name}(?: (?!def |raise NotImplementedError )\S+){{0,200}}?"
     return code.startswith(f" {name} ") or bool(re.search(heading + re.escape(code), words))
@@ -54,37 +54,37 @@ def _secrets(assignment: Assignment) -> Iterator[tuple[Path, str, str]]:
     # A helper that students are given on purpose is no secret, though the solution has it too.
     given = {defined_name(node) for path in public for node in parse(path).body} - stubs.keys()
     secret = [*assignment.solutions.rglob("*.py"), *assignment.hidden_tests.rglob("*.py")]
-    for path in sorted(secret, key=lambda it: (len(it.parts), it)):
+    for path in sorted(secret, key=lambda path: (len(path.parts), path)):
         source = path.read_text(encoding="utf-8-sig", errors="replace")
         for node in parse(path).body:
             name = defined_name(node) or ""
             if name in given and not name.startswith("test"):
                 continue
-            functions = [it for it in ast.walk(node) if isinstance(it, ast.FunctionDef)]
-            parts = [(function.name, _logic(function)) for function in functions]
+            functions = [inner for inner in ast.walk(node) if isinstance(inner, ast.FunctionDef)]
+            parts = [(function.name, _body_without_docstring(function)) for function in functions]
             is_variable = name in stubs and stubs[name].kind == "variable"
             if is_variable and path.parent.name != "mistakes":
                 parts.append((name, [node]))
-            for title, part in (it for it in parts if it[1]):
+            for title, part in ((title, part) for title, part in parts if part):
                 lines = source.split("\n")[part[0].lineno - 1 : part[-1].end_lineno]
                 yield path, title, _words(_unescaped("\n".join(lines)))
 
 
-def _logic(function: ast.FunctionDef) -> list[ast.stmt]:
+def _body_without_docstring(function: ast.FunctionDef) -> list[ast.stmt]:
     return function.body[ast.get_docstring(function) is not None :]
 
 
 def _unescaped(text: str) -> str:
-    """Code reads the same as a file, in a notebook's JSON, or in a string within that."""
+    """Remove escapes, so that code is equal in a file, in JSON, and in a string inside JSON."""
     text = re.sub(r"\\+n", "\n", text)
     return re.sub(r"\\+(?:u\w{4}|U\w{8}|x\w\w|[rt])?|[^\x00-\x7f]", "", text)
 
 
 def _words(text: str) -> str:
-    """Names, numbers and signs, with no comments, and none of the quotes and commas of JSON."""
+    """Code as spaced words, without comments, quotes or commas: `f(a, 1)` gives `f ( a 1 )`."""
     return " " + " ".join(re.findall(r"""\w+|[^\w\s"',]""", re.sub("#.*", "", text))) + " "
 
 
 def _shape(words: str) -> str:
-    """The same, with every name but Python's own blanked out."""
-    return re.sub(r"\b[^\W\d]\w*", lambda it: it[0] if it[0] in _FIXED else "_", words)
+    """The words with all but Python's own names blanked: `len ( ids )` gives `len ( _ )`."""
+    return re.sub(r"\b[^\W\d]\w*", lambda name: name[0] if name[0] in _PYTHON_NAMES else "_", words)

@@ -91,18 +91,18 @@ def handout(assignment: Assignment) -> str:
 
 
 def _read(path: Path, assignment: Assignment, experiments: dict[str, str]) -> Iterator[Cell]:
-    """A file's cells, less its imports of the course's modules. Notes the experiments named."""
-    toolkit = {it.stem for it in assignment.toolkit}
-    pieces = {it.stem for it in assignment.stubs.glob("lesson/*.py")}
+    """A file's cells, without imports of the course's modules. Adds to `experiments`."""
+    toolkit = {file.stem for file in assignment.toolkit}
+    pieces = {file.stem for file in assignment.stubs.glob("lesson/*.py")}
     own_modules = {*assignment.exercises, *toolkit, *pieces}
     for cell in jupytext.reads(source_text(path), fmt="py:percent").cells:
         lines = cell.source.split("\n")
         for node in reversed(_statements(cell.source) if cell.cell_type == "code" else []):
             if isinstance(node, ast.ImportFrom) and node.module in own_modules:
-                if any(it.asname or it.name == "*" for it in node.names):
+                if any(alias.asname or alias.name == "*" for alias in node.names):
                     raise UserError(f"{path}: import from {node.module} by name, without `as`.")
                 if node.module in toolkit:
-                    experiments.update({it.name: node.module for it in node.names})
+                    experiments.update({alias.name: node.module for alias in node.names})
                 del lines[node.lineno - 1 : node.end_lineno]
         if source := "\n".join(lines).strip("\n"):
             yield "code" if cell.cell_type == "code" else "markdown", source
@@ -111,7 +111,7 @@ def _read(path: Path, assignment: Assignment, experiments: dict[str, str]) -> It
 def _statements(source: str) -> list[ast.stmt]:
     try:
         return ast.parse(source).body
-    except SyntaxError:  # the file as a whole is valid, so this is a magic that jupytext uncovered
+    except SyntaxError:  # the file as a whole is valid, so jupytext has uncommented a `%magic` line
         return []
 
 

@@ -47,7 +47,7 @@ def headline(result: Result) -> str:
 
 
 def caveat(result: Result) -> str:
-    """What the headline does not mean."""
+    """A sentence that prevents a misreading of the headline, such as "This is not a zero"."""
     if result.status == "unreadable":
         return "This is not a zero. No tests ran."
     if result.status == "grader-error":

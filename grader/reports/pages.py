@@ -21,7 +21,7 @@ from grader.reports.text import visible
 from grader.result import Result
 
 MAX_MARKDOWN = 100_000  # characters of prose in one notebook; more is shown as it was typed
-MAX_REMEMBERED = 100_000  # characters of a code cell whose HTML is kept for the next student
+MAX_CACHED = 100_000  # characters of a code cell whose HTML is kept for the next student
 _MARKDOWN = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
 
 
@@ -34,7 +34,9 @@ def work_page(result: Result) -> str:
     """`work.html`: the cells that were graded, without outputs, links or images."""
     prose = [cell.source for cell in result.cells if not cell.is_code]
     # Markdown fills in a table's short rows, so a few characters can ask for a vast grid.
-    size = sum(len(it) + it.count("|") * (it.count("\n") + it.count("\r")) for it in prose)
+    size = sum(
+        len(text) + text.count("|") * (text.count("\n") + text.count("\r")) for text in prose
+    )
     return _render("work.html", result=result, use_markdown=size <= MAX_MARKDOWN)
 
 
@@ -71,7 +73,7 @@ def _environment() -> Environment:
     environment.filters |= {
         "number": lambda number: f"{round(number, 2):.10g}",
         "folder": lambda student: f"students/{quote(os.fsencode(student), safe='')}",
-        "numbered": lambda text: (_numbered if len(text) > MAX_REMEMBERED else _remembered)(text),
+        "numbered": lambda text: (_numbered if len(text) > MAX_CACHED else _numbered_cached)(text),
         "markdown": _markdown,
         "definitions": lambda source: re.findall(r"\n(?:def|class) (\w+)", f"\n{source}"),
     }
@@ -85,7 +87,7 @@ def _numbered(source: str) -> Markup:
 
 
 # Most of a notebook's cells are the handout's, the same for everyone.
-_remembered = lru_cache(maxsize=128)(_numbered)
+_numbered_cached = lru_cache(maxsize=128)(_numbered)
 
 
 @lru_cache(maxsize=256)

@@ -69,7 +69,7 @@ class Summary:
             group = Group(exercise.title, known.name, known.hint)
             return self.groups.setdefault((exercise.name, known.name), group)
         example = findings(exercise)[0]
-        # Code that is missing or hangs has no behaviour to compare; how it failed tells it apart.
+        # Code that is missing or hangs has no behaviour to compare, so use its kind of failure.
         way = exercise.behaviour or (example.failure and example.failure.kind) or ""
         group = Group(exercise.title, example=example._replace(tests=example.tests[:1]))
         return self.groups.setdefault((exercise.name, way), group)
@@ -81,7 +81,9 @@ class Summary:
     @property
     def histogram(self) -> list[int]:
         """How many scores lie in each tenth of the maximum. The last tenth includes the top."""
-        tenths = Counter(min(max(10 * it // (self.max_score or 1), 0), 9) for it in self.scores)
+        tenths = Counter(
+            min(max(10 * score // (self.max_score or 1), 0), 9) for score in self.scores
+        )
         return [tenths[tenth] for tenth in range(10)]
 
     @property

@@ -14,7 +14,7 @@ from grader.result import ExerciseResult, Result
 
 
 def print_result(result: Result) -> None:
-    """Print what the student may see. The outcome comes last, where the eye lands."""
+    """Print what the student may see. The outcome comes last, where it is seen first."""
     width = min(max(shutil.get_terminal_size().columns, 48), 100)
     colour = False if os.environ.get("NO_COLOR") else None
     click.echo("\n".join(_lines(result.for_student(), width)), color=colour)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.errors import Unreadable, UserError
 from grader.sheets import key, moment, read_sheet
-from grader.submissions.entries import Entry, in_words, on_disk, unzipped
+from grader.submissions.entries import Entry, as_unreadable, on_disk, unzipped
 from grader.submissions.platforms import Submission, by_name, identify
 
 COLLECTORS_RECORD = "submissions.csv"
@@ -63,7 +63,7 @@ def _students_in(
         for submission in submissions:
             submission.student = submission.student.removeprefix(f"{download[1]}-")
         return submissions
-    # Beside nothing but folders, the record cannot be a file that a student handed in.
+    # If submissions.csv is the only file here, it is from `grader collect`, not from a student.
     if entry.scan and [child.name for child in inside if not child.scan] == [COLLECTORS_RECORD]:
         clones = [by_name(child) for child in inside if child.scan]
         return _with_record(path / COLLECTORS_RECORD, clones, absent)
@@ -72,14 +72,14 @@ def _students_in(
 
 def _listing(entry: Entry, opened: ExitStack) -> list[Entry]:
     if entry.open and entry.is_zip:
-        with in_words(entry.name):
+        with as_unreadable(entry.name):
             stream = opened.enter_context(entry.open())
         return unzipped(entry.name, stream).children()
     return entry.children()
 
 
 def _from_lms(entries: list[Entry]) -> bool:
-    return bool(entries) and all(it.receipt.platform for it in identify(entries))
+    return bool(entries) and all(found.receipt.platform for found in identify(entries))
 
 
 def _with_record(path: Path, clones: list[Submission], absent: list[str]) -> list[Submission]:

@@ -18,8 +18,10 @@ CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.d
 ENVIRONMENT_MARKERS = {"pyvenv.cfg", "conda-meta"}
 ENVIRONMENT = {"bin", "etc", "include", "lib", "lib64", "man", "scripts", "share", "ssl"}
 LINK = "it is a link or a special file, and only ordinary files are read"
-CLIMBS = "its name leads out of the zip"
+LEAVES_ZIP = "its name leads out of the zip"
 ENCRYPTED, UTF8_NAME = 0x1, 0x800  # a zip member's flags
+
+MAX_PATH_PARTS = 100  # bounds the work on a hostile name; far deeper than any folder that is read
 
 Member = tuple[list[str], zipfile.ZipInfo]  # its path, in parts
 
@@ -40,24 +42,26 @@ class Entry:
 
     def children(self) -> list["Entry"]:
         """A folder's entries by name, without what tools and systems leave behind."""
-        with in_words(self.name):
+        with as_unreadable(self.name):
             entries = self.scan() if self.scan else []
         # An environment may have been made in the very folder that holds the work.
         if any(entry.name in ENVIRONMENT_MARKERS for entry in entries):
             entries = [entry for entry in entries if entry.name.lower() not in ENVIRONMENT]
             entries = [entry for entry in entries if entry.name not in ENVIRONMENT_MARKERS]
-        kept = (it for it in entries if it.fault == CLIMBS or not _is_clutter(it.name))
+        kept = (
+            entry for entry in entries if entry.fault == LEAVES_ZIP or not _is_clutter(entry.name)
+        )
         return sorted(kept, key=lambda entry: entry.name)
 
     def read(self) -> bytes:
         """A file's content: never more than its stated size, which a zip can understate."""
         assert self.open
-        with in_words(self.name), self.open() as stream:
+        with as_unreadable(self.name), self.open() as stream:
             return stream.read(self.size)
 
 
 def on_disk(path: Path, follow_link: bool = False) -> Entry:
-    """What is at `path`. A link, symbolic or hard, could lead to the solutions."""
+    """The entry at `path`. Symbolic and hard links are refused: they could reach the solutions."""
     named = path.resolve() if path.name in ("", "..") else path
     name = _tidy(os.fsencode(named.name).decode("utf-8", "replace"))
     status = path.stat(follow_symlinks=follow_link)
@@ -70,9 +74,11 @@ def on_disk(path: Path, follow_link: bool = False) -> Entry:
 
 def unzipped(name: str, stream: IO[bytes]) -> Entry:
     """The zip in `stream`, as a folder."""
-    with in_words(name):
+    with as_unreadable(name):
         archive = zipfile.ZipFile(stream)
-    members = [(_parts(it), it) for it in archive.infolist() if it.filename[-1:] not in "/\\"]
+    members = [
+        (_parts(info), info) for info in archive.infolist() if info.filename[-1:] not in "/\\"
+    ]
     return Entry(name[: -len(".zip")], scan=partial(_zip_folder, archive, members, 0))
 
 
@@ -81,7 +87,7 @@ def _zip_folder(archive: zipfile.ZipFile, members: list[Member], depth: int) -> 
     for parts, info in members:
         name = parts[depth]
         if name == "..":
-            entries.append(Entry("/".join(parts[depth:]), fault=CLIMBS))
+            entries.append(Entry("/".join(parts[depth:]), fault=LEAVES_ZIP))
         elif depth + 1 < len(parts):
             folders[name].append((parts, info))
         elif stat.S_ISLNK(info.external_attr >> 16):
@@ -110,7 +116,7 @@ def _parts(info: zipfile.ZipInfo) -> list[str]:
     if not info.flag_bits & UTF8_NAME:
         with suppress(UnicodeError):  # macOS and Canvas write UTF-8 without saying so
             name = name.encode("cp437").decode("utf-8")
-    parts = _tidy(name).replace("\\", "/").split("/", 100)
+    parts = _tidy(name).replace("\\", "/").split("/", MAX_PATH_PARTS)
     return [part for part in parts if part not in ("", ".")] or ["unnamed"]
 
 
@@ -119,13 +125,13 @@ def _tidy(name: str) -> str:
 
 
 def _is_clutter(name: str) -> bool:
-    # Moodle's folder starts with the student's name, and those with one name often enter ".".
+    # Moodle's folder starts with the student's name, and people with one name often enter ".".
     is_student = "_assignsubmission_" in name and not name.startswith("._")
     return name in CLUTTER or (name.startswith(".") and not is_student)
 
 
 @contextmanager
-def in_words(name: str) -> Iterator[None]:
+def as_unreadable(name: str) -> Iterator[None]:
     """Turn any failure to read `name` into `Unreadable`."""
     try:
         yield

@@ -1,4 +1,4 @@
-"""One student's files, in memory. However hostile a folder or zip is, this is its only reader."""
+"""One student's files, in memory. Every folder or zip is read here, within limits."""
 
 import io
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ MAX_BYTES = 64 * MB  # all files together, unpacked
 MAX_DATA_BYTES = 16 * MB  # a larger file that is not code is left out
 MAX_ZIP_BYTES = 256 * MB  # the student's zips together, still packed
 MAX_ZIP_MEMBERS = 100_000  # their listings, clutter included
+MAX_NOTES = 5  # about files that were left out
 MAX_ZIP_DEPTH = 3
 MAX_FOLDER_DEPTH = 16
 MAX_NAME_BYTES, MAX_PATH_BYTES = 240, 700  # what any disk can hold, with room for a prefix
@@ -56,7 +57,7 @@ def unpack(submission: Entry) -> Unpacked:
     found = list(_walk(top, PurePosixPath(), 0, _Allowance()))
     files, left_out, room = {}, [], MAX_BYTES
     # Code first, then small before large: a video must not crowd out the notebook.
-    for path, entry in sorted(found, key=lambda it: (not _is_code(it[0]), it[1].size)):
+    for path, entry in sorted(found, key=lambda pair: (not _is_code(pair[0]), pair[1].size)):
         if entry.fault:
             left_out.append(f"Left out {path}: {entry.fault}.")
         elif entry.size <= (room if _is_code(path) else min(room, MAX_DATA_BYTES)):
@@ -69,8 +70,8 @@ def unpack(submission: Entry) -> Unpacked:
             )
         else:
             left_out.append(f"Left out {path}: it is too large ({entry.size // MB} MB).")
-    if len(left_out) > 5:
-        left_out[4:] = [f"Left out {len(left_out) - 4} more files."]
+    if len(left_out) > MAX_NOTES:
+        left_out[MAX_NOTES - 1 :] = [f"Left out {len(left_out) - MAX_NOTES + 1} more files."]
     if not files:
         raise Unreadable(" ".join(["The submission has no file to read.", *left_out]))
     return Unpacked(dict(sorted(files.items())), left_out)
@@ -111,7 +112,7 @@ def _open_zip(entry: Entry, zips: int, left: _Allowance) -> Entry:
     left.zip_bytes -= entry.size
     try:
         content = entry.read()
-        # Counted by their signature, since zipfile builds the whole listing before it can tell.
+        # Count members by their signature: zipfile would first build the whole listing in memory.
         left.zip_members -= content.count(b"PK\x01\x02")
         if left.zip_members < 0:
             return Entry(entry.name, fault=f"it lists more than {MAX_ZIP_MEMBERS:,} files")

@@ -32,7 +32,10 @@ def read_cells(name: str, content: bytes) -> list[Cell]:
             raise Unreadable(f"{name} is really {what}. Submit the notebook itself.")
     is_notebook = name.lower().endswith(".ipynb") or start.startswith(b"{")
     cells = _notebook(name, content) if is_notebook else [_script(name, content)]
-    if len(cells) > MOST_CELLS or sum(len(it.source) for it in cells if it.is_code) > MOST_CODE:
+    if (
+        len(cells) > MOST_CELLS
+        or sum(len(cell.source) for cell in cells if cell.is_code) > MOST_CODE
+    ):
         raise Unreadable(
             f"{name} has over {MOST_CELLS:,} cells or {MOST_CODE:,} characters of code. "
             "Remove what the exercises do not need."
@@ -58,7 +61,7 @@ def _notebook(name: str, content: bytes) -> list[Cell]:
             "Download it again and resubmit."
         ) from error
     try:
-        found = [(it.cell_type == "code", "".join(it.source)) for it in _cells(document)]
+        found = [(cell.cell_type == "code", "".join(cell.source)) for cell in _cells(document)]
     except Exception as error:  # nbformat fails in many ways on what is not a notebook
         raise Unreadable(f"{name} is JSON, but has no notebook's cells in it.") from error
     return [

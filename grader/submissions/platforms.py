@@ -10,6 +10,7 @@ from pydantic import AwareDatetime, BaseModel
 
 from grader.submissions.entries import Entry
 
+MAX_ID_BYTES = 200  # an id must fit in a folder's name
 CANVAS = re.compile(
     r"(?:(?P<late_anon>LATE_)?anon_(?=[A-Za-z0-9]{5}_\d+_)(?P<anon>[A-Za-z0-9]+)"
     r"|(?P<name>[^.]*?)(?P<late>_LATE|_late)?_(?P<user>[1-9][0-9]*))"
@@ -71,20 +72,19 @@ def by_name(entry: Entry) -> Submission:
     """A student whose id is the folder's whole name, or the file's stem."""
     name = entry.name if entry.scan else PurePosixPath(entry.name).stem
     # The id names a folder of results.
-    printable = "".join(it if it.isprintable() and it not in "/\\" else "_" for it in name)
-    student = printable.encode()[:200].decode(errors="ignore").strip().lstrip(".")
+    printable = "".join(char if char.isprintable() and char not in "/\\" else "_" for char in name)
+    student = printable.encode()[:MAX_ID_BYTES].decode(errors="ignore").strip().lstrip(".")
     return Submission(student or "_", entry.name, entry)
 
 
 def _is_one_student(named: list[tuple[re.Match[str], Entry]]) -> bool:
-    matches = [match for match, _ in named]
-    names, files = {it["name"] for it in matches}, {it["file"] for it in matches}
-    return len(names) == 1 and len(files) == len(matches)
+    names, files = {match["name"] for match, _ in named}, {match["file"] for match, _ in named}
+    return len(names) == 1 and len(files) == len(named)
 
 
 def _from_canvas(student: str, named: list[tuple[re.Match[str], Entry]]) -> Submission:
     # File ids grow with time, so a later upload takes the place of an earlier one.
-    named = sorted(named, key=lambda it: int(it[0]["file"] or 0))
+    named = sorted(named, key=lambda pair: int(pair[0]["file"] or 0))
     uploads: dict[str, Entry] = {}
     notes = []
     for match, entry in named:

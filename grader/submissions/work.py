@@ -7,6 +7,7 @@ import warnings
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import PurePosixPath
 
 from grader.answers.statements import body_fingerprint, defined_name, split
@@ -19,6 +20,8 @@ from grader.submissions.files import Files
 from grader.submissions.notebook import read_cells
 from grader.system.timer import TimeUp, cpu_limit
 
+PARSE_SECONDS = 10  # of CPU time, for comparing one student's files
+MAX_FAULTS_SHOWN = 3
 _IMPORT = re.compile(r"^[ \t]*(?:from|import) +(\w+)", re.MULTILINE)
 
 
@@ -54,25 +57,30 @@ def choose_work(
             candidates.append(_read(paths, files, assignment))
         except Unreadable as error:
             damaged.append(str(error))
+    del damaged[MAX_FAULTS_SHOWN:]
     if not candidates:
         found = ", ".join(sorted(files)[:5]) or "nothing"
-        raise Unreadable(" ".join(damaged[:3]) or f"Found {found}, but no notebook or .py file.")
+        raise Unreadable(" ".join(damaged) or f"Found {found}, but no notebook or .py file.")
     if len(candidates) == 1 and not damaged:
         return candidates[0]
 
     answers = _answers(candidates, stubs)
-    # Among equals, a notebook comes before its export, and a shallow file before a backup.
+    # On a tie, prefer a notebook to a script, then the file that is in the fewest folders.
     best, *others = sorted(
         candidates,
-        key=lambda it: (-len(answers[it.file]), not _is_notebook(it.file), it.file.count("/")),
+        key=lambda work: (
+            -len(answers[work.file]),
+            not _is_notebook(work.file),
+            work.file.count("/"),
+        ),
     )
     mine = answers[best.file]
     if damaged and not mine:  # the work is in the damaged file, so this is not a zero
-        raise Unreadable(" ".join(damaged[:3]))
+        raise Unreadable(" ".join(damaged))
     if any(answers[other.file] or _is_notebook(other.file) for other in others):
         best.notes.append(f"Graded {best.file}: of the files submitted, it has the most answers.")
     if damaged:
-        best.notes += damaged[:3]
+        best.notes += damaged
         best.concerns.append(f"Graded {best.file}, but another file could not be read.")
     for other in others:
         theirs = answers[other.file]
@@ -88,38 +96,37 @@ def without_the_course(files: Files, assignment: Assignment) -> Files:
     A folder that holds `course.toml` or a stub is a copy of the course. Code in such a copy is
     dropped if the course has the same bytes at the same path.
     """
-    marks = ["course.toml", *stub_paths(assignment)]
-    copies = {
-        name.removesuffix(mark)
-        for name in files
-        for mark in marks
-        if f"/{name}".endswith(f"/{mark}")
-    }
+    markers = ["/course.toml", *(f"/{stub}" for stub in stub_paths(assignment))]
     # A released course may be the student's own repository, so there only its listed files count.
     released = None if assignment.solutions.is_dir() else public_files(assignment)
 
-    def is_unchanged(name: str, copy: str) -> bool:
-        path = name.removeprefix(copy)
+    def is_unchanged(name: str, path_in_course: str) -> bool:
         if released is not None:
-            return released.get(path) == files[name]
-        original = assignment.root / path
+            return released.get(path_in_course) == files[name]
+        original = assignment.root / path_in_course
         return "/" in name and original.is_file() and original.read_bytes() == files[name]
 
-    code = (name for name in files if name.endswith((".py", ".ipynb")))
-    ours = {
-        name
-        for name in code
-        for copy in copies
-        if name.startswith(copy) and is_unchanged(name, copy)
+    copies = {  # each as a prefix of paths: "" or "fork/"
+        name.removesuffix(marker[1:])
+        for name, marker in product(files, markers)
+        if f"/{name}".endswith(marker)
     }
-    return {name: content for name, content in files.items() if name not in ours}
+    code = [name for name in files if name.endswith((".py", ".ipynb"))]
+    unchanged = {
+        name
+        for name, copy in product(code, copies)
+        if name.startswith(copy) and is_unchanged(name, name.removeprefix(copy))
+    }
+    return {name: content for name, content in files.items() if name not in unchanged}
 
 
 def _candidates(files: Files, assignment: Assignment) -> list[list[str]]:
     """Each file that may be code, except that a folder's exercise modules count as one."""
     order = {f"{exercise.lower()}.py": rank for rank, exercise in enumerate(assignment.exercises)}
     singles, folders = [], defaultdict(list)
-    for name in sorted(files, key=lambda it: (order.get(PurePosixPath(it).name.lower(), -1), it)):
+    for name in sorted(
+        files, key=lambda name: (order.get(PurePosixPath(name).name.lower(), -1), name)
+    ):
         path = PurePosixPath(name)
         if path.name.lower() in order:
             folders[path.parent].append(name)
@@ -162,18 +169,16 @@ def _is_notebook(name: str) -> bool:
 
 
 def _answers(candidates: list[Work], stubs: dict[str, Stub]) -> dict[str, dict[str, str]]:
-    """What each candidate says for each name that it answers."""
+    """For each candidate, the names that differ from their stubs, with a fingerprint of each."""
     answers: dict[str, dict[str, str]] = {work.file: {} for work in candidates}
     cells = ((work.file, cell) for work in candidates for cell in work.cells if cell.is_code)
     # These are the student's bytes, and they may be made to be slow or deep to parse.
-    with suppress(TimeUp), cpu_limit(10), warnings.catch_warnings(action="ignore"):
+    with suppress(TimeUp), cpu_limit(PARSE_SECONDS), warnings.catch_warnings(action="ignore"):
         for file, cell in cells:
             with suppress(RecursionError, MemoryError):
-                for node in (it for it in split(cell.source) if isinstance(it, ast.stmt)):
-                    name = defined_name(node) or ""
-                    if (
-                        name in stubs
-                        and (said := body_fingerprint(node)) != stubs[name].body_fingerprint
-                    ):
-                        answers[file][name] = said
+                for node in split(cell.source):
+                    if isinstance(node, ast.stmt) and (name := defined_name(node) or "") in stubs:
+                        body = body_fingerprint(node)
+                        if body != stubs[name].body_fingerprint:
+                            answers[file][name] = body
     return answers

@@ -61,7 +61,7 @@ def serve(repositories):
             self.send_response(200)
             answer = {"default_branch": "main", "clone_url": repository.folder.as_uri()}
             if name.endswith("/activity"):
-                events = [it for it in repository.activity if it["ref"] == query["ref"]]
+                events = [event for event in repository.activity if event["ref"] == query["ref"]]
                 start = int(query.get("after", 0))
                 answer = events[start : start + PAGE]
                 if events[start + PAGE :]:

@@ -96,5 +96,5 @@ class Job:
 
     def _evaluate(self, expression):
         choices = re.fullmatch(r"\$\{\{ (.*) \}\}", expression)[1].split(" || ")
-        values = (it.strip("'") if it[0] == "'" else self.context.get(it) for it in choices)
+        values = (term.strip("'") if term[0] == "'" else self.context.get(term) for term in choices)
         return next(filter(None, values), "")

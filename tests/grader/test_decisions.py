@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from grader.course.config import load_assignment
 from grader.course.deadline import LatePolicy
 from grader.errors import UserError
-from grader.gradebook.decisions import Decision, extensions, read_decisions, require_students
+from grader.gradebook.decisions import Decision, read_decisions, require_students
 from grader.gradebook.grade import final_grade
 from grader.result import Result
 from grader.submissions.platforms import Receipt
@@ -60,7 +60,8 @@ def test_a_sheet_reads_the_same_however_it_was_saved(course, sheet):
     ],
 )
 def test_an_extension_in_any_clear_spelling(course, spelt):
-    assert extensions(course(f'student,due\nAnn,"{spelt}"\n')) == {"ann": DUE + timedelta(days=4)}
+    decisions = read_decisions(course(f'student,due\nAnn,"{spelt}"\n'))
+    assert decisions["ann"].due == DUE + timedelta(days=4)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +101,7 @@ def test_markers_parts_add_up_and_a_copied_row_counts_once(course):
     decisions = read_decisions(course(style, style, "student,part,points\nann,Essay,-5\n"))
     final = grade(decisions["ann"])
     assert final.score == 77
-    assert [(it.points, it.reason) for it in final.adjustments] == [
+    assert [(change.points, change.reason) for change in final.adjustments] == [
         (2, "Style: Tidy"),
         (-5, "Essay"),
     ]
@@ -159,4 +160,4 @@ def test_adjustments_explain_the_whole_difference_in_any_order(score, points, da
         for order in (parts, parts[::-1])
     )
     assert final.score == reordered.score >= 0
-    assert score + sum(it.points for it in final.adjustments) == pytest.approx(final.score)
+    assert score + sum(change.points for change in final.adjustments) == pytest.approx(final.score)

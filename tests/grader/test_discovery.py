@@ -13,11 +13,11 @@ from grader.submissions.files import unpack
 @pytest.fixture
 def find():
     with ExitStack() as stack:
-        yield lambda *paths: {it.student: it for it in discover(paths, ["merge"], stack)[0]}
+        yield lambda *paths: {work.student: work for work in discover(paths, ["merge"], stack)[0]}
 
 
 def contents(found):
-    return {student: unpack(it.entry).files for student, it in found.items()}
+    return {student: unpack(work.entry).files for student, work in found.items()}
 
 
 @pytest.fixture(params=["zip", "folder", "zip of the folder", "folder with the zip"])
@@ -51,7 +51,7 @@ def test_canvas(find, download):
         "14": {"x_11_assignsubmission_file.py": b"g"},
         "aB3x9": {"hw.py": b"f"},
     }
-    assert [it.student for it in found.values() if it.receipt.marked_late] == ["12", "aB3x9"]
+    assert [work.student for work in found.values() if work.receipt.marked_late] == ["12", "aB3x9"]
     assert found["13"].receipt.name == "王伟"
 
 

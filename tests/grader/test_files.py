@@ -148,7 +148,7 @@ def encrypted():
         (zipped({"a/" * 2000 + "hw.py": b""}), "too deep"),
         (b"PK\x01\x02" * (limits.MAX_ZIP_MEMBERS + 1), "more than 100,000"),
     ],
-    ids=lambda it: it if isinstance(it, str) else "",
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_the_cause_is_given_in_words(content, cause):
     with pytest.raises(Unreadable, match=cause):

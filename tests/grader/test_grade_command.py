@@ -166,7 +166,7 @@ def test_the_fingerprint_follows_all_that_can_change_a_result_and_nothing_else(t
     settings = ['feedback = "score"', "limits = { memory_mb = 99 }"]
     changes = [
         *({name: "# changed"} for name in files),
-        *({"course.toml": toml.replace("due =", f"{it}\ndue =")} for it in settings),
+        *({"course.toml": toml.replace("due =", f"{setting}\ndue =")} for setting in settings),
         {"course.toml": f"seed = 1\n{toml}"},
     ]
     assert len({fingerprint(change) for change in [{}, *changes]}) == len(changes) + 1

@@ -22,7 +22,9 @@ def start(folder):
 
 
 def contents(folder):
-    return {it.relative_to(folder): it.read_bytes() for it in folder.rglob("*") if it.is_file()}
+    return {
+        path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +58,7 @@ def test_the_starter_releases_and_grades(course):
         for name in ("attempt", "weather")
     )
     assert untouched["score"] == 0
-    [wrong] = [it for it in attempt["exercises"] if it["score"] < it["max_score"]]
+    [wrong] = [part for part in attempt["exercises"] if part["score"] < part["max_score"]]
     assert wrong["diagnosis"]["name"] == "mean_rounds_down"
 
 
@@ -70,7 +72,7 @@ def test_without_numpy_its_assignment_is_left_out_and_the_author_is_told(tmp_pat
     monkeypatch.setitem(sys.modules, "numpy", None)
     assert "NumPy is not installed" in start(tmp_path / "without")
     assert list(load_course(tmp_path / "without")) == ["weather"]
-    assert not any(b"numpy" in it for it in contents(tmp_path / "without").values())
+    assert not any(b"numpy" in content for content in contents(tmp_path / "without").values())
     left_out = contents(tmp_path / "with").keys() - contents(tmp_path / "without").keys()
     assert all("arrays" in name.parts for name in left_out)
 

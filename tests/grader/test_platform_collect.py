@@ -23,7 +23,7 @@ from grader.release.course_copy import private_copy
 WORKFLOW = REPO / ".github/workflows/grade.yml"
 POLICY = "due = 2027-03-01T18:00:00-05:00\nlate = {percent_per_day = 10, grace_minutes = 5}\n"
 EARLY, IN_GRACE, LATE = "2027-03-01T12:00:00Z", "2027-03-01T23:05:00Z", "2027-03-01T23:05:01Z"
-RIGHT, WRONG = ({"bpe.ipynb": SUBMISSIONS[it]} for it in ("right", "wrong"))
+RIGHT, WRONG = ({"bpe.ipynb": SUBMISSIONS[name]} for name in ("right", "wrong"))
 SPY = """
 import os
 found = [name for name in os.environ if "TOKEN" in name or name.startswith("GITHUB_")]
@@ -69,7 +69,7 @@ def school(tmp_path_factory):
     repos["late"].push(LATE, RIGHT)
     repos["lost"].push(EARLY, RIGHT)
     repos["lost"].activity[0]["after"] = "1" * 40
-    with serve({f"org/bpe-{name}": it for name, it in repos.items()}) as address:
+    with serve({f"org/bpe-{name}": repo for name, repo in repos.items()}) as address:
         env = {"GITHUB_API_URL": address, "no_proxy": "127.0.0.1"}
         yield SimpleNamespace(folder=folder, course=course, commits=commits, env=env)
 
@@ -129,7 +129,7 @@ def test_the_graded_commit_is_recorded(school, workflow):
 def test_students_reach_neither_the_token_nor_the_runner(workflow):
     assert not workflow.job.output.read_bytes()
     assert TOKEN not in workflow.job.variables("Grade").values()
-    for path in filter(lambda it: it.is_file(), workflow.temp.rglob("*")):
+    for path in filter(lambda path: path.is_file(), workflow.temp.rglob("*")):
         assert TOKEN.encode() not in path.read_bytes()
     stop, resume = log_commands(workflow.log)
     assert workflow.log.startswith(stop)

@@ -83,7 +83,7 @@ def test_wrong_work_is_explained_and_what_it_says_stays_text(clone, programs):
         assert (test["status"] == "fail") == test["name"].startswith("Decoding: ")
     assert "obeyed" in log
     assert not log_commands(log)
-    blocks = [it.type for it in MarkdownIt().parse(summary) if "<img" in it.content]
+    blocks = [token.type for token in MarkdownIt().parse(summary) if "<img" in token.content]
     assert set(blocks) == {"code_block"}
 
 

@@ -60,7 +60,7 @@ def small_class():
         "Gus": result(student="s3", status="unreadable", notes=["The file is empty."]),
     }
     late = {"Flo": {"score": 9.5, "concerns": ["Late, but by how much?"]}}
-    return [(it, grade(it, name=name, **late.get(name, {}))) for name, it in results.items()]
+    return [(each, grade(each, name=name, **late.get(name, {}))) for name, each in results.items()]
 
 
 def names(page):
@@ -101,12 +101,12 @@ def test_sorting_and_searching(show):
 
 
 def test_links_reach_any_folder_name(show, tmp_path):
-    results = [result(exercise(None), student=it, file=f"{n}.py") for n, it in enumerate(ODD_IDS)]
-    for it in results:
-        (folder := tmp_path / "students" / it.student).mkdir(parents=True)
-        (folder / "report.html").write_text(student_report(it), encoding="utf-8")
-        (folder / "work.html").write_text(work_page(it), encoding="utf-8")
-    page = show(class_page("Demo", [(it, grade(it, name=it.file)) for it in results]))
+    results = [result(exercise(None), student=odd, file=f"{n}.py") for n, odd in enumerate(ODD_IDS)]
+    for each in results:
+        (folder := tmp_path / "students" / each.student).mkdir(parents=True)
+        (folder / "report.html").write_text(student_report(each), encoding="utf-8")
+        (folder / "work.html").write_text(work_page(each), encoding="utf-8")
+    page = show(class_page("Demo", [(each, grade(each, name=each.file)) for each in results]))
     links = page.locator("tbody a").evaluate_all("links => links.map(link => link.href)")
     assert len(links) == 2 * len(results)
     for number, link in enumerate(links):

@@ -87,5 +87,5 @@ def test_a_student_works_reloads_downloads_and_is_graded(address, tmp_path):
     done = run_grader("grade", "bpe", tmp_path / "student.ipynb", "--out", tmp_path / "out")
     assert done.returncode == 0, done.stderr
     result = json.loads((tmp_path / "out/students/student/result.json").read_bytes())
-    earned = {it["name"]: it["score"] / it["max_score"] for it in result["exercises"]}
+    earned = {part["name"]: part["score"] / part["max_score"] for part in result["exercises"]}
     assert earned == {"pair_counter": 0, "merge": 1, "train": 0, "encode": 0, "decode": 0}
