@@ -12,11 +12,9 @@ from grader.result import ExerciseResult, Result
 class StudentRow(NamedTuple):
     """A row of the class table."""
 
-    id: str
     name: str
+    grade: Grade
     status: str
-    score: float | None
-    adjusted: bool
     exercises: dict[str, int]
     concerns: list[str]
 
@@ -45,15 +43,9 @@ class Summary:
 
     def add(self, result: Result, grade: Grade) -> None:
         unscored = [headline(result), *result.notes] if result.status != "graded" else []
-        student = StudentRow(
-            id=result.student,
-            name=grade.name or result.student,
-            status=result.status,
-            score=grade.score,
-            adjusted=bool(grade.adjustments),
-            exercises={exercise.name: exercise.score for exercise in result.exercises},
-            concerns=list(dict.fromkeys(unscored + result.concerns + grade.concerns)),
-        )
+        scores = {exercise.name: exercise.score for exercise in result.exercises}
+        concerns = list(dict.fromkeys(unscored + result.concerns + grade.concerns))
+        student = StudentRow(grade.name or result.student, grade, result.status, scores, concerns)
         self.students.append(student)
         self.max_score = grade.max_score
         for exercise in result.exercises:
@@ -76,7 +68,7 @@ class Summary:
 
     @property
     def scores(self) -> list[float]:
-        return [student.score for student in self.students if student.score is not None]
+        return [row.grade.score for row in self.students if row.grade.score is not None]
 
     @property
     def histogram(self) -> list[int]:

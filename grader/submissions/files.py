@@ -57,13 +57,13 @@ def unpack(submission: Entry) -> Unpacked:
     found = list(_walk(top, PurePosixPath(), 0, _Allowance()))
     files, left_out, room = {}, [], MAX_BYTES
     # Code first, then small before large: a video must not crowd out the notebook.
-    for path, entry in sorted(found, key=lambda pair: (not _is_code(pair[0]), pair[1].size)):
+    for path, entry in sorted(found, key=lambda pair: (not is_code(pair[0]), pair[1].size)):
         if entry.fault:
             left_out.append(f"Left out {path}: {entry.fault}.")
-        elif entry.size <= (room if _is_code(path) else min(room, MAX_DATA_BYTES)):
+        elif entry.size <= (room if is_code(path) else min(room, MAX_DATA_BYTES)):
             files[str(path)] = entry.read()
             room -= entry.size
-        elif _is_code(path):
+        elif is_code(path):
             raise Unreadable(
                 f"With {path} the submission is over the limit of {MAX_BYTES // MB} MB. "
                 "Clear the notebook's outputs and submit it again."
@@ -132,5 +132,5 @@ def _unused(name: str, taken: set[str]) -> str:
     return unused
 
 
-def _is_code(path: PurePosixPath) -> bool:
-    return path.suffix.lower() in (".ipynb", ".py")
+def is_code(path: str | PurePosixPath) -> bool:
+    return str(path).lower().endswith((".ipynb", ".py"))

@@ -16,7 +16,7 @@ from grader.course.files import public_files, stub_paths
 from grader.course.stubs import Stub
 from grader.errors import Unreadable
 from grader.result import Cell
-from grader.submissions.files import Files
+from grader.submissions.files import Files, is_code
 from grader.submissions.notebook import read_cells
 from grader.system.timer import TimeUp, cpu_limit
 
@@ -111,10 +111,9 @@ def without_the_course(files: Files, assignment: Assignment) -> Files:
         for name, marker in product(files, markers)
         if f"/{name}".endswith(marker)
     }
-    code = [name for name in files if name.endswith((".py", ".ipynb"))]
     unchanged = {
         name
-        for name, copy in product(code, copies)
+        for name, copy in product(filter(is_code, files), copies)
         if name.startswith(copy) and is_unchanged(name, name.removeprefix(copy))
     }
     return {name: content for name, content in files.items() if name not in unchanged}
@@ -130,7 +129,7 @@ def _candidates(files: Files, assignment: Assignment) -> list[list[str]]:
         path = PurePosixPath(name)
         if path.name.lower() in order:
             folders[path.parent].append(name)
-        elif path.suffix.lower() in (".ipynb", ".py"):
+        elif is_code(name):
             singles.append([name])
     # Mail programs and browsers add `.txt` and `.json`, and people drop the ending altogether.
     signs = [b'"cell_type"', *(f"def {name}(".encode() for name in assignment.exercise_of)]
