@@ -5,7 +5,7 @@ BIN = .venv/bin
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml
+.venv/installed: pyproject.toml grader/judge/plugin.py
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@
@@ -46,6 +46,7 @@ mutants: install
 lint: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache
 
 # Folders of exercises and solutions reuse module names, so each is checked by itself.
 types: install

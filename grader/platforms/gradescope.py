@@ -6,13 +6,13 @@ from typing import Any
 
 from grader.errors import UserError
 from grader.platforms.feedback import advice, remarks
-from grader.platforms.submission import grade_folder, released_assignment
+from grader.platforms.submission import grade_folder
 from grader.reports.findings import caveat, headline
 from grader.result import Result
 
 
 def run(root: Path) -> None:
-    """Grade the submission under `root`. On any failure, run_autograder's own result stands."""
+    """Grade the submission under `root`. On any failure, run_autograder's fallback result stays."""
     # What is shown at once comes from a run of its own. In the full run, the hints, the notes and
     # the stand-ins depend on hidden tests, and a function could repeat their inputs back.
     preview = _grade(root, hidden=False)
@@ -30,14 +30,14 @@ def run(root: Path) -> None:
 
 def _grade(root: Path, hidden: bool) -> Result:
     secrets = [root / "submission", root / "results", *root.glob("submission_metadata.json")]
-    result = grade_folder(released_assignment(), root / "submission", hidden, secrets)
+    result = grade_folder(root / "submission", hidden, secrets)
     if result.status == "grader-error":
         raise UserError(f"The grader failed. {remarks(result)}")
     return result.for_student()
 
 
 def _tests(result: Result) -> list[dict[str, Any]]:
-    # `caveat` would deny the zero that Gradescope shows for an unreadable submission.
+    # Gradescope shows an unreadable submission as 0, so `caveat`'s "not a zero" would be false.
     remark = "Submit again, or ask your instructor." if result.score is None else caveat(result)
     tests = [_test(headline(result), result.passed, f"{remarks(result)}\n{remark}".strip())]
     for exercise in result.exercises:

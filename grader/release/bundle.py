@@ -1,4 +1,4 @@
-"""The files that go to a platform: reading them, zipping them and writing them."""
+"""The files that go to a platform: its templates, a zip of them, and writing them out."""
 
 import io
 import stat
@@ -7,16 +7,6 @@ from pathlib import Path
 
 from grader.errors import UserError
 from grader.submissions.files import Files, write_files
-
-
-def files_under(root: Path, folder: Path) -> Files:
-    """The files in `folder`, less hidden ones and caches, by their paths from `root`."""
-    return {
-        path.relative_to(root).as_posix(): path.read_bytes()
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not any(it.startswith((".", "__pycache__")) for it in path.relative_to(folder).parts)
-    }
 
 
 def platform_file(name: str) -> bytes:
@@ -39,7 +29,7 @@ def zipped(files: Files) -> bytes:
 def write_release(files: Files, out: Path) -> None:
     """Write into a folder that holds nothing else, since a folder is published as a whole."""
     expected = {name.partition("/")[0] for name in files}
-    if strangers := sorted({it.name for it in out.glob("[!.]*")} - expected):
+    if strangers := sorted({path.name for path in out.glob("[!.]*")} - expected):
         raise UserError(
             f"{out} holds {strangers[0]}, which is no part of this release. "
             "Give each release a folder of its own with --out."

@@ -11,8 +11,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from grader.course.config import Assignment
+from grader.course.files import files_under
 from grader.errors import UserError
-from grader.release.bundle import files_under, write_release
+from grader.release.bundle import write_release
 from grader.release.notebook import handout
 
 _KERNEL = Path(sys.prefix, "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension")
@@ -81,7 +82,7 @@ def _add_python(lite: Path) -> None:
     lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
     packages, needed = lock["packages"], list(_KERNEL_NEEDS)
     for name in needed:  # grows as it goes
-        needed += {it.replace("_", "-") for it in packages[name]["depends"]} - set(needed)
+        needed += {other.replace("_", "-") for other in packages[name]["depends"]} - set(needed)
     pins = [f"{name}=={packages[name]['version']}" for name in needed]
     download = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
     download += [f"--python-version={lock['info']['python']}", "--platform=any"]

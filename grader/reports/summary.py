@@ -2,23 +2,19 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from grader.reports.findings import Finding, findings, headline
+from grader.reports.grade import Grade
 from grader.result import ExerciseResult, Result
 
-if TYPE_CHECKING:
-    from grader.gradebook.grade import Grade
 
-
-class Student(NamedTuple):
+class StudentRow(NamedTuple):
     """A row of the class table."""
 
-    id: str
     name: str
+    grade: Grade
     status: str
-    score: float | None
-    adjusted: bool
     exercises: dict[str, int]
     concerns: list[str]
 
@@ -31,7 +27,7 @@ class Group:
     name: str = ""  # of the known mistake
     hint: str = ""
     example: Finding | None = None
-    students: list[Student] = field(default_factory=list)
+    students: list[StudentRow] = field(default_factory=list)
 
 
 @dataclass
@@ -39,23 +35,17 @@ class Summary:
     """Counts and short rows only, so that a large class needs little memory."""
 
     max_score: int = 0
-    students: list[Student] = field(default_factory=list)
+    students: list[StudentRow] = field(default_factory=list)
     titles: dict[str, str] = field(default_factory=dict)
     # By exercise, then by a test's name, title and whether it is hidden: passes and failures.
     tests: dict[str, dict[tuple[str, str, bool], Counter[bool]]] = field(default_factory=dict)
     groups: dict[tuple[str, str], Group] = field(default_factory=dict)
 
-    def add(self, result: Result, grade: "Grade") -> None:
+    def add(self, result: Result, grade: Grade) -> None:
         unscored = [headline(result), *result.notes] if result.status != "graded" else []
-        student = Student(
-            id=result.student,
-            name=grade.name or result.student,
-            status=result.status,
-            score=grade.score,
-            adjusted=bool(grade.adjustments),
-            exercises={exercise.name: exercise.score for exercise in result.exercises},
-            concerns=list(dict.fromkeys(unscored + result.concerns + grade.concerns)),
-        )
+        scores = {exercise.name: exercise.score for exercise in result.exercises}
+        concerns = list(dict.fromkeys(unscored + result.concerns + grade.concerns))
+        student = StudentRow(grade.name or result.student, grade, result.status, scores, concerns)
         self.students.append(student)
         self.max_score = grade.max_score
         for exercise in result.exercises:
@@ -71,19 +61,21 @@ class Summary:
             group = Group(exercise.title, known.name, known.hint)
             return self.groups.setdefault((exercise.name, known.name), group)
         example = findings(exercise)[0]
-        # Code that is missing or hangs has no behaviour to compare; how it failed tells it apart.
+        # Code that is missing or hangs has no behaviour to compare, so use its kind of failure.
         way = exercise.behaviour or (example.failure and example.failure.kind) or ""
         group = Group(exercise.title, example=example._replace(tests=example.tests[:1]))
         return self.groups.setdefault((exercise.name, way), group)
 
     @property
     def scores(self) -> list[float]:
-        return [student.score for student in self.students if student.score is not None]
+        return [row.grade.score for row in self.students if row.grade.score is not None]
 
     @property
     def histogram(self) -> list[int]:
         """How many scores lie in each tenth of the maximum. The last tenth includes the top."""
-        tenths = Counter(min(max(10 * it // (self.max_score or 1), 0), 9) for it in self.scores)
+        tenths = Counter(
+            min(max(10 * score // (self.max_score or 1), 0), 9) for score in self.scores
+        )
         return [tenths[tenth] for tenth in range(10)]
 
     @property

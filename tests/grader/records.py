@@ -2,7 +2,7 @@
 
 from grader.checking.failures import Explainer
 from grader.checking.records import Failure, Frame, Value
-from grader.gradebook.grade import Grade
+from grader.reports.grade import Grade
 from grader.result import Cell, Diagnosis, ExerciseResult, Result, Verdict
 
 

@@ -83,7 +83,7 @@ def test_wrong_work_is_explained_and_what_it_says_stays_text(clone, programs):
         assert (test["status"] == "fail") == test["name"].startswith("Decoding: ")
     assert "obeyed" in log
     assert not log_commands(log)
-    blocks = [it.type for it in MarkdownIt().parse(summary) if "<img" in it.content]
+    blocks = [token.type for token in MarkdownIt().parse(summary) if "<img" in token.content]
     assert set(blocks) == {"code_block"}
 
 
@@ -131,7 +131,7 @@ def test_public_releases_hold_one_assignment_and_no_secret(template, tmp_path):
         assert not {"hidden", "solutions"} & {path.name for path in folder.rglob("*")}
         with zipfile.ZipFile(next(folder.rglob("*.whl"))) as wheel:
             tops = {name.partition("/")[0].partition("-")[0] for name in wheel.namelist()}
-        assert tops == {"grader", "bpe_grader"}
+        assert tops == {"grader", "bpe_grader", "pytest_bpe_grader.py"}
 
 
 @pytest.mark.parametrize("target", [github, classroom50])

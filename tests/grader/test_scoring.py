@@ -237,11 +237,15 @@ def test_properties_that_cannot_be_replayed_run_live(tmp_path):
 
 def test_the_limit_for_a_submission_ends_it_and_flags_it(tmp_path):
     settings = COURSE["course.toml"].replace("submission_seconds = 60", "submission_seconds = 2")
-    stall = "while True: get_ipython().kernel.tell(Starting((0, 1, 0), 1.0)), sum(range(10**5))"
-    deaf = "import signal\nfrom grader.protocol.messages import Starting\nsignal.signal(signal.SIGPROF, signal.SIG_IGN)"
+    starting = "sys.modules['grader.protocol.messages'].Starting"
+    stall = f"while True: get_ipython().kernel.tell({starting}((0, 1, 0), 1.0)), sum(range(10**5))"
+    deaf = "import signal\nsignal.signal(signal.SIGPROF, signal.SIG_IGN)"
     files = {
         "course.toml": settings,
-        "class/stalls.ipynb": (f"if True:\n  exec({deaf!r})\n  {stall}",),
+        "class/stalls.ipynb": (
+            "import sys",
+            f"if True:\n  exec({deaf!r})\n  {stall}",
+        ),
     }
     result = grade(write_course(tmp_path, files), "out")["stalls"]
     assert (result["status"], result["score"], len(result["concerns"])) == ("graded", 0, 1)
