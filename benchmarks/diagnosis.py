@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from grader.course.config import load_assignment
-from grader.judge.session import Judge
+from grader.judge.session import open_judge
 
 HERE = Path(__file__).parent
 
@@ -23,7 +23,7 @@ def main() -> None:
         (str(number), reference | {f"{case['exercise']}.py": case["code"].encode()})
         for number, case in enumerate(cases)
     ]
-    with Judge(assignment, shrink=False) as judge:
+    with open_judge(assignment, shrink=False) as judge:
         results = {int(result.student): result for result in judge.grade_all(submissions)}
 
     tally: Counter[str] = Counter()

@@ -19,12 +19,12 @@ def check(name: str, path: Path | None, course: Path | None) -> None:
     PATH is a notebook, a .py file or a folder.  [default: the work in this folder]
     """
     from grader.course.config import load_assignment
-    from grader.judge.session import Judge
+    from grader.judge.session import open_judge
     from grader.submissions.own import read_own_work
 
     assignment = load_assignment(course, name)
     student = (path or Path.cwd()).resolve().stem
-    with Judge(assignment, hidden=False) as judge:
+    with open_judge(assignment, hidden=False) as judge:
         try:
             result = judge.grade(student, *read_own_work(assignment, path))
         except Unreadable as cause:

@@ -2,9 +2,6 @@
 
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -45,10 +42,9 @@ def grade(
     from grader.course.config import load_assignment
     from grader.gradebook.class_run import grade_class
 
-    assignment, sandbox = load_assignment(course, name), not options.pop("no_sandbox")
+    assignment, options["sandbox"] = load_assignment(course, name), not options.pop("no_sandbox")
     try:
-        with _progress_bar() as progress:
-            run = grade_class(assignment, paths, out, sandbox=sandbox, progress=progress, **options)
+        run = grade_class(assignment, paths, out, progress=_show_progress, **options)
     except KeyboardInterrupt:
         click.echo("\nStopped. Finished work is kept; the same command does the rest.", err=True)
         sys.exit(128 + signal.SIGINT)
@@ -63,21 +59,9 @@ def grade(
         sys.exit(1)
 
 
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """A callback that draws a bar in a terminal. If it is never called, nothing is drawn."""
-    with ExitStack() as stack:
-
-        @cache
-        def bar(total: int) -> Any:
-            new = click.progressbar(range(total), label="Grading", show_pos=True, file=sys.stderr)
-            return stack.enter_context(new)
-
-        def show(done: int, total: int) -> None:
-            if sys.stderr.isatty():
-                bar(total).update(done - bar(total).pos)
-
-        yield show
+def _show_progress(done: int, total: int) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\rGraded {done} of {total}", nl=done == total, err=True)
 
 
 def _print_scores(run: "ClassRun") -> None:

@@ -14,7 +14,7 @@ from typing import Any, cast
 
 from grader.cluster.worker import Settings, versions
 from grader.errors import UserError
-from grader.judge.session import Judge
+from grader.judge.grading import Judge
 from grader.release.course_copy import private_copy
 from grader.result import Result
 from grader.submissions.files import Files

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from grader.course.config import load_assignment
 from grader.errors import UserError
-from grader.judge.session import Judge
+from grader.judge.session import open_judge
 from grader.submissions.files import Files, write_files
 
 
@@ -39,7 +39,7 @@ def serve(settings: Settings, answer: Callable[[object], None]) -> None:
         raise UserError(f"it has {versions()}. Install {settings.versions}, as here.")
     with tempfile.TemporaryDirectory() as course, contextlib.suppress(EOFError, BrokenPipeError):
         write_files(settings.course, Path(course))
-        with Judge(load_assignment(Path(course), settings.assignment)) as judge:
+        with open_judge(load_assignment(Path(course), settings.assignment)) as judge:
             if settings.secrets is not None:
                 judge.require_confinement(settings.secrets)
             while True:

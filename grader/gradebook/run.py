@@ -53,7 +53,7 @@ def grade_and_save(
     scheduler: str | None = None,
 ) -> Iterator[Record]:
     """Yield each student's record once it is on disk. `secrets` must be out of a kernel's reach."""
-    from grader.judge.session import Judge  # slow to import, so only when there is work
+    from grader.judge.session import open_judge  # slow to import, so only when there is work
 
     reading: dict[str, _Work] = {}  # only the few that are being graded
     ungradable: list[Result] = []
@@ -67,7 +67,7 @@ def grade_and_save(
             else:
                 yield submission.student, work.files
 
-    with Judge(assignment, hidden=True) as judge:
+    with open_judge(assignment, hidden=True) as judge:
         if scheduler:
             from grader.cluster.dispatch import grade_on_cluster
 

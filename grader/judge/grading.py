@@ -1,10 +1,12 @@
-"""One submission, from its files to its result. This runs in a fork of its own."""
+"""From each submission's files to its result, in a fork of its own."""
 
 import contextlib
 import resource
 import signal
 import time
 import traceback
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import psutil
 
@@ -14,6 +16,7 @@ from grader.course.stubs import read_stubs
 from grader.errors import Unreadable
 from grader.judge.catalogue import Catalogue
 from grader.judge.doubts import doubts
+from grader.judge.forks import count_cores, in_forks
 from grader.judge.rehearsal import rehearse
 from grader.judge.scoring import Scoring
 from grader.judge.suite import Suite
@@ -21,6 +24,7 @@ from grader.result import Result, Status
 from grader.sandbox.calls import CallServer
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.notebook_run import NotebookRun
+from grader.sandbox.probe import require_confinement
 from grader.submissions.files import Files
 from grader.submissions.work import choose_work, without_the_course
 
@@ -29,22 +33,37 @@ DEADLINES_BEFORE_KILL, REPORTING_SECONDS = 2, 60
 LEAST_JUDGE_MB = 512  # for the tests, even where the student's code gets less
 
 
-class Grading:
-    """All that does not depend on the student, ready for the forks to inherit."""
+Job = tuple[str, Files] | tuple[str, Files, str | None]  # the arguments of `Judge.grade`
 
-    def __init__(
-        self, assignment: Assignment, launcher: Launcher, hidden: bool, shrink: bool
-    ) -> None:
-        self.assignment = assignment
-        self.hidden = hidden
-        self.shrink = shrink
-        self.launcher = launcher
+
+class Judge:
+    """Holds all that does not depend on the student, ready for the forks to inherit."""
+
+    def __init__(self, assignment: Assignment, launcher: Launcher, hidden: bool, shrink: bool):
+        self.assignment, self.launcher = assignment, launcher
+        self.hidden, self.shrink = hidden, shrink
         self.stubs = read_stubs(assignment)
         self.suite = Suite(assignment, self.stubs, hidden)
         self.catalogue = Catalogue(assignment, rehearse(self.suite))
+        launcher.wait_until_warm()
 
-    def blank(self, student: str, status: Status, *notes: str) -> Result:
-        """A result with no score."""
+    def require_confinement(self, paths: Iterable[Path]) -> None:
+        """Raise `UserError` if a student's code could read the course or these paths."""
+        require_confinement(self.launcher, self.assignment, paths)
+
+    def grade(self, student: str, files: Files, chosen: str | None = None) -> Result:
+        """One student's result: for the `chosen` file, or else the one with their work."""
+        (result,) = self.grade_all([(student, files, chosen)], jobs=1)
+        return result
+
+    def grade_all(self, submissions: Iterable[Job], jobs: int | None = None) -> Iterator[Result]:
+        """Each student's result, as they finish. It forks, so run no threads meanwhile."""
+        outcomes = in_forks(lambda job: self._in_fork(*job), submissions, jobs or count_cores())
+        for (student, *_), result in outcomes:
+            died = "The grader's process died, perhaps for lack of memory. Grade it again."
+            yield result or self.without_score(student, "grader-error", died)
+
+    def without_score(self, student: str, status: Status, *notes: str) -> Result:
         return Result(
             student=student,
             assignment=self.assignment.name,
@@ -56,17 +75,17 @@ class Grading:
             visible_only=not self.hidden,
         )
 
-    def grade(self, student: str, files: Files, chosen: str | None = None) -> Result:
+    def _in_fork(self, student: str, files: Files, chosen: str | None = None) -> Result:
         self._limit_this_process()
         try:
             return self._grade(student, files, chosen)
         except Unreadable as cause:
-            return self.blank(student, "unreadable", str(cause))
+            return self.without_score(student, "unreadable", str(cause))
         except Exception as error:
             traceback.print_exc()
             cause_of_fault = f"{type(error).__name__}: {error}"
             note = f"The grader failed, through no fault of this submission ({cause_of_fault})."
-            return self.blank(student, "grader-error", note)
+            return self.without_score(student, "grader-error", note)
 
     def _grade(self, student: str, files: Files, chosen: str | None) -> Result:
         seconds = self.assignment.limits.submission_seconds
@@ -78,7 +97,7 @@ class Grading:
         with run.kernel(self.launcher, work.neighbours(files), deadline) as kernel:
             scoring = Scoring(self.suite, CallServer(kernel, self.suite.reference), self.catalogue)
             exercises = scoring.exercises(self.shrink)
-        result = self.blank(student, "graded", *work.notes, *run.notes)
+        result = self.without_score(student, "graded", *work.notes, *run.notes)
         result.exercises, result.score = exercises, sum(each.score for each in exercises)
         result.file, result.cells, result.concerns = work.file, work.cells, work.concerns
         result.concerns += doubts(exercises, run.skipped.values())

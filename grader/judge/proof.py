@@ -7,7 +7,8 @@ from pathlib import Path
 from grader.course.config import Assignment
 from grader.course.solutions import Variant, modules, variants
 from grader.errors import UserError
-from grader.judge.session import Judge
+from grader.judge.grading import Judge
+from grader.judge.session import open_judge
 from grader.result import ExerciseResult, Result
 from grader.submissions.files import Files
 
@@ -38,7 +39,7 @@ def prove(assignment: Assignment, jobs: int | None) -> tuple[list[SolutionCheck]
         str(variant.path): modules(assignment, variant) for variant in alternatives + mistakes
     }
     # The author gets full feedback. Shrinking is off, since it changes no verdict.
-    with Judge(assignment.model_copy(update={"feedback": "full"}), shrink=False) as judge:
+    with open_judge(assignment.model_copy(update={"feedback": "full"}), shrink=False) as judge:
         submissions = ((name, _files(solution)) for name, solution in solutions.items())
         results = {result.student: result for result in judge.grade_all(submissions, jobs)}
         gaps = list(_missing_tests(assignment, judge))
@@ -73,7 +74,7 @@ def _files(solution: list[tuple[str, Path]]) -> Files:
 
 
 def _missing_tests(assignment: Assignment, judge: Judge) -> Iterator[str]:
-    present = {(test.exercise, test.hidden) for test in judge.tests}
+    present = {(test.exercise, test.hidden) for test in judge.suite.tests}
     for exercise in assignment.exercises:
         for hidden, folder in ((False, assignment.visible_tests), (True, assignment.hidden_tests)):
             if (exercise, hidden) not in present:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.course.config import load_assignment, load_course
 from grader.errors import Unreadable
-from grader.judge.session import Judge
+from grader.judge.session import open_judge
 from grader.result import Result
 from grader.submissions.files import read_files
 from grader.submissions.work import without_the_course
@@ -17,7 +17,7 @@ def grade_folder(folder: Path, hidden: bool = False, secrets: Sequence[Path] = (
     If there are `secrets`, first prove that the student's code cannot read them.
     """
     assignment = load_assignment(None, next(iter(load_course(None))))
-    with Judge(assignment, hidden=hidden) as judge:
+    with open_judge(assignment, hidden=hidden) as judge:
         if secrets:
             judge.require_confinement(secrets)
         try:

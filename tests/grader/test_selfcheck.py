@@ -20,9 +20,9 @@ OTHERS = [pytest.param(it, marks=pytest.mark.slow) for it in load_course(REPO) i
 CHECK_ALL = """
 import json, sys
 from grader.course.config import load_assignment
-from grader.judge.session import Judge
+from grader.judge.session import open_judge
 work = [(name, {"work.ipynb": text.encode()}) for name, text in json.load(sys.stdin).items()]
-with Judge(load_assignment(None, sys.argv[1]), hidden=False) as judge:
+with open_judge(load_assignment(None, sys.argv[1]), hidden=False) as judge:
     print(json.dumps({it.student: it.model_dump() for it in judge.grade_all(work, 1)}))
 """
 

@@ -1,0 +1,24 @@
+"""Internals of libraries whose change no other test would notice. See docs/architecture.md."""
+
+from ipykernel.ipkernel import IPythonKernel
+from support import run_grader
+from toy import RIGHT, write_course
+
+
+def test_ipykernel_has_the_settings_that_the_kernel_switches_off():
+    assert {"_execute_sleep", "_darwin_app_nap"} <= IPythonKernel.class_traits(config=True).keys()
+
+
+def test_pytest_s_words_for_a_missing_exception_are_reworded(tmp_path):
+    test = """
+        import pytest
+        @pytest.mark.points(1)
+        def test_nothing(student):
+            "None is refused."
+            with pytest.raises(TypeError):
+                student.double(None)
+    """
+    work = (*RIGHT, "double = lambda items: [2 * item for item in items or []]")
+    write_course(tmp_path, {"tests/visible/toy/test_double.py": test, "work.ipynb": work})
+    said = run_grader("check", "toy", "work.ipynb", cwd=tmp_path).stdout
+    assert "It should have raised" in said and "DID NOT" not in said
