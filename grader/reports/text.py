@@ -38,7 +38,8 @@ def explain(failure: Failure, width: int = 88) -> str:
         start = plain(f"{row.label:<{LABEL_WIDTH}}{row.before}")
         lines.append(start + (row.marked or "") + row.after)
         # Two values that are alike up to the mark share one pointer.
-        shared = below and below.marked is not None and below.before == row.before
+        alike = below and below.before.removesuffix(", ") == row.before.removesuffix(", ")
+        shared = below and below.marked is not None and alike
         if row.marked is not None and not shared:
             lines.append(" " * _columns(start) + "^ first difference")
     lines += failure.message.splitlines()
