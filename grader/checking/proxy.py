@@ -21,6 +21,7 @@ from grader.protocol.messages import (
     Request,
     Returned,
     Unsendable,
+    Watch,
 )
 from grader.protocol.plain import WireError
 from grader.protocol.stops import Stop, Stopped
@@ -161,6 +162,10 @@ class Function:
     def arguments_after(self, /, *arguments: Any, **keywords: Any) -> Any:
         """Make the call, and return its positional arguments as it left them."""
         return self.link.ask(ArgumentsAfter(self.name, list(arguments), keywords))
+
+    def watch(self, /, *arguments: Any, **keywords: Any) -> Any:
+        """Make the call, and return a handle with the result's `value` and `is_argument`."""
+        return self.link.ask(Watch(self.name, list(arguments), keywords))
 
     def timed(self, /, *arguments: Any, **keywords: Any) -> tuple[Any, float]:
         """Make the call, and return its result and the CPU seconds that it took."""

@@ -7,7 +7,7 @@ import linecache
 import os
 import pickle
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
@@ -26,6 +26,7 @@ from grader.protocol.messages import (
     Returned,
     Trace,
     Unsendable,
+    Watch,
 )
 from grader.protocol.plain import WireError, refuse
 from grader.system.timer import TimeUp
@@ -33,6 +34,14 @@ from grader.system.timer import TimeUp
 Namespace = dict[str, Any]
 
 MOST_FRAMES = 4  # of the student's code, in a trace
+
+
+@dataclass
+class Watched:
+    """A call's result itself, for a test of what a copy cannot show."""
+
+    value: object  # each read copies it as it is by then
+    is_argument: bool  # whether it is the very list, dict or set that the call was given
 
 
 @dataclass
@@ -72,6 +81,9 @@ class Callee:
             return self._pickled(value)
         if isinstance(request, ArgumentsAfter):
             value = tuple(request.arguments)
+        if isinstance(request, Watch):
+            given = map(id, [*request.arguments, *request.keywords.values()])
+            value = Watched(value, id(value) in given and not isinstance(value, Hashable))
         return Returned(value, type(value).__name__)
 
     def perform(self, request: Request, target: Any) -> Any:

@@ -78,6 +78,10 @@ class ArgumentsAfter(Call):
     """Make the call, and return its positional arguments as it left them."""
 
 
+class Watch(Call):
+    """Make the call, and return a handle on its result, as a `Watched`."""
+
+
 class CallReference(Call):
     """From a stand-in to the judge. The reference's result comes back pickled."""
 

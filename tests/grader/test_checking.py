@@ -135,3 +135,15 @@ def test_an_inner_time_limit_leaves_the_outer_one_running():
         while time.process_time() < give_up:
             pass
     signal.signal(signal.SIGPROF, handler)
+
+
+def test_a_test_can_see_that_a_result_is_an_argument_or_is_changed_later(codec):
+    shared = []
+    functions = {"same": lambda x: x, "copy": list, "reuse": lambda x: shared.extend(x) or shared}
+    link = Link(codec, Callee(codec, functions).reply, dict.fromkeys(functions, STUBS["f"]))
+    student = Proxy(lambda: link)
+    assert student.same.watch([1]).is_argument and student.same.watch(x={}).is_argument
+    assert not student.copy.watch([1]).is_argument and not student.same.watch((1,)).is_argument
+    reused, copied = student.reuse.watch([1]), student.copy.watch([1])
+    student.reuse([2]), student.copy([2])
+    assert (reused.value, copied.value) == ([1, 2], [1])
