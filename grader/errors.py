@@ -1,4 +1,4 @@
-"""The two ways in which input can be at fault. Any other exception is the grader's own."""
+"""The ways in which grading can fail. Any other exception is a fault in the grader."""
 
 
 class UserError(Exception):
@@ -7,3 +7,7 @@ class UserError(Exception):
 
 class Unreadable(Exception):
     """A submission that cannot be graded. The message gives the cause in words."""
+
+
+class CannotGrade(Exception):
+    """Work that may be right, but that this grader cannot judge. The message gives the fix."""

@@ -32,6 +32,7 @@ class Verdict(BaseModel):
     score: int
     max_score: int
     failure: Failure | None = None  # also None where the feedback level withholds it
+    cause: Literal["answer", "rule"] | None = None  # of the lost points
 
 
 class Diagnosis(BaseModel):

@@ -6,16 +6,56 @@ import ast
 import linecache
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from types import CodeType
+from typing import NamedTuple
+
+from grader.answers.repairs import separate_imports
 
 # These magics only measure or silence the Python below them.
 _WRAPPER = re.compile(r"\A\s*%%(time|timeit|capture|prun)\b.*")
+_NAMES = re.compile(r"(?m)^(?:(?:async +)?def|class|type) +(\w+)|\A(\w+) *(?::.*)?=")
 _OPENS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _RUNS_CODE = (ast.Call, ast.comprehension, ast.Await)
 # Annotations are never evaluated, so a type that was not imported costs no function.
 _FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | __future__.annotations.compiler_flag
 
 Translate = Callable[[str], str]  # from IPython's syntax to Python's, line for line
+
+
+class Broken(ast.stmt):
+    """A statement with a syntax error. Its line is the error's."""
+
+    error: SyntaxError
+    source: str
+
+
+class Statement(NamedTuple):
+    cell: int
+    module: str
+    node: ast.stmt
+
+    @property
+    def place(self) -> tuple[int, int, int]:
+        return self.cell, self.node.lineno, self.node.col_offset
+
+
+def statements_of(
+    cell: int, module: str, source: str, translate: Translate = str
+) -> list[Statement]:
+    """The steps in which a cell is run."""
+    nodes = [part for node in split(source, translate) for part in separate_imports(node)]
+    if source.lstrip().startswith("%%timeit"):
+        # Jupyter forgets what such a cell defines, so it may only fill a gap.
+        nodes = [node for node in nodes if is_definition(node) and not isinstance(node, Broken)]
+        for node in nodes:
+            vars(node)["only_fills_a_gap"] = True
+    return [Statement(cell, module, node) for node in nodes]
+
+
+def imported_names(node: ast.stmt) -> list[str]:
+    """`["np"]` for `import numpy as np`."""
+    aliases = node.names if isinstance(node, ast.Import | ast.ImportFrom) else []
+    return [alias.asname or alias.name.partition(".")[0] for alias in aliases]
 
 
 def defined_name(node: ast.stmt) -> str | None:
@@ -25,6 +65,8 @@ def defined_name(node: ast.stmt) -> str | None:
             return name
         case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
             return name
+        case Broken(source=source) if found := _NAMES.search(source):
+            return found[1] or found[2]
     return None
 
 
@@ -54,14 +96,14 @@ def register(label: str, source: str) -> None:
     linecache.cache[label] = (len(source), None, source.splitlines(keepends=True), label)
 
 
-def execute(node: ast.stmt, label: str, namespace: dict[str, Any]) -> Any:
-    """Run one statement. If it has an `await`, the result is a coroutine that does so."""
-    code = compile(ast.Module([node], []), label, "exec", _FLAGS, dont_inherit=True)
-    return eval(code, namespace)
+def compiled(node: ast.stmt, label: str) -> CodeType:
+    """A statement for `eval`. If it has an `await`, `eval` returns a coroutine that runs it."""
+    code: CodeType = compile(ast.Module([node], []), label, "exec", _FLAGS, dont_inherit=True)
+    return code
 
 
-def split(source: str, translate: Translate = str) -> Iterator[ast.stmt | SyntaxError]:
-    """Each statement of a cell. One with a syntax error is given as that error."""
+def split(source: str, translate: Translate = str) -> Iterator[ast.stmt]:
+    """Each statement of a cell. One with a syntax error is `Broken`, and spoils no other."""
     source = _WRAPPER.sub(lambda magic: "\n" * magic[0].count("\n"), source)
     whole = _parse(source, 0, translate)
     if not isinstance(whole, SyntaxError):
@@ -85,11 +127,15 @@ def split(source: str, translate: Translate = str) -> Iterator[ast.stmt | Syntax
                 yield from part
                 reached = end
                 break
-            errors.append(part)
+            errors.append((part, end))
             if not re.search("never closed|triple-quoted|EOF", part.msg):
                 break
         if start >= reached:
-            yield errors[0]
+            broken, (error, end) = Broken(), errors[0]
+            broken.error, broken.source = error, "\n".join(lines[start:end])
+            broken.lineno = broken.end_lineno = error.lineno or 1
+            broken.col_offset = 0
+            yield broken
 
 
 def _parse(source: str, offset: int, translate: Translate) -> list[ast.stmt] | SyntaxError:

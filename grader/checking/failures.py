@@ -34,7 +34,7 @@ class Explainer:
         """The failure, with nothing of the test's source in it."""
         link = self.link
         if isinstance(error, Missing):
-            return Failure("missing", str(error), error.reason)
+            return Failure("missing", str(error), error.reason, undefined=error.undefined)
         if not link.recent:
             return Failure("wrong", self._message(error))
         # A test may make several calls before it asserts something about the first.
@@ -54,7 +54,8 @@ class Explainer:
         if isinstance(reply, Raised) and exchange.outcome is error:
             unwritten = "not written yet" if isinstance(error, NotImplementedError) else ""
             message = f"{type(error).__name__}: {str(error) or unwritten}".removesuffix(": ")
-            return Failure("raised", message, printable(reply.built_in, 80), call, trace=trace)
+            reason, undefined = printable(reply.built_in, 80), printable(reply.undefined, 80)
+            return Failure("raised", message, reason, call, trace=trace, undefined=undefined)
         failure = Failure("wrong", self._message(error), call=call)
         if isinstance(reply, Returned):
             self._add_values(failure, exchange, reply.value, comparison)

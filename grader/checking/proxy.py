@@ -45,6 +45,7 @@ class Missing(BaseException):
                 f"Nothing is named {name}.{found} Expected {expected}, outside any class."
             )
         self.reason = type(reply).__name__
+        self.undefined = name if isinstance(reply, Absent) else ""
 
 
 @dataclass

@@ -34,3 +34,7 @@ class Failure:
     compared: Value | None = None  # what the test made of `returned`, where that differs
     expected: Value | None = None
     trace: list[Frame] = field(default_factory=list)  # outermost first
+    undefined: str = ""  # the name that the student's code lacks, if that is the trouble
+    skipped: Frame | None = None  # the statement that was skipped, if this failure comes from one
+    why_skipped: str = ""
+    cause: Literal["answer", "rule"] = "answer"  # a rule is a limit, or a package that is forbidden

@@ -6,6 +6,7 @@ from grader.checking.diagnosis import RecordedCall, diagnose
 from grader.course.config import Assignment
 from grader.course.solutions import variants
 from grader.judge import trusted
+from grader.protocol.codec import Send
 from grader.protocol.plain import WireError
 from grader.protocol.stops import Stopped
 from grader.protocol.wire import WIRE
@@ -24,7 +25,7 @@ class Catalogue:
         for mistake in self.mistakes.values():
             trusted.load(assignment, mistake)  # compiles it for all forks, and reports its errors
 
-    def diagnose(self, exercise: str, server: CallServer) -> Diagnosis | None:
+    def diagnose(self, exercise: str, server: CallServer, send: Send) -> Diagnosis | None:
         suspects = {
             name: trusted.replies(self.assignment, mistake)
             for name, mistake in self.mistakes.items()
@@ -34,6 +35,6 @@ class Catalogue:
         server.allow(seconds)
         give_up = contextlib.suppress(Stopped, TimeUp, WireError, RecursionError)
         with give_up, cpu_limit(MISTAKES_SHARE * seconds):
-            if name := diagnose(WIRE, server.send, self.calls.get(exercise, []), suspects):
+            if name := diagnose(WIRE, send, self.calls.get(exercise, []), suspects):
                 return Diagnosis(name=name, hint=self.mistakes[name].hint)
         return None

@@ -13,9 +13,8 @@ import psutil
 from grader.checking.values import printable
 from grader.course.config import Assignment
 from grader.course.stubs import read_stubs
-from grader.errors import Unreadable
+from grader.errors import CannotGrade, Unreadable
 from grader.judge.catalogue import Catalogue
-from grader.judge.doubts import doubts
 from grader.judge.forks import count_cores, in_forks
 from grader.judge.rehearsal import rehearse
 from grader.judge.scoring import Scoring
@@ -81,6 +80,8 @@ class Judge:
             return self._grade(student, files, chosen)
         except Unreadable as cause:
             return self.without_score(student, "unreadable", str(cause))
+        except CannotGrade as cause:
+            return self.without_score(student, "grader-error", str(cause))
         except Exception as error:
             traceback.print_exc()
             cause_of_fault = f"{type(error).__name__}: {error}"
@@ -95,12 +96,12 @@ class Judge:
         work = choose_work(files, self.assignment, self.stubs, chosen)
         run = NotebookRun(self.assignment, self.stubs, work.cells)
         with run.kernel(self.launcher, work.neighbours(files), deadline) as kernel:
-            scoring = Scoring(self.suite, CallServer(kernel, self.suite.reference), self.catalogue)
+            scoring = Scoring(self.suite, self.catalogue, CallServer(kernel), run)
             exercises = scoring.exercises(self.shrink)
         result = self.without_score(student, "graded", *work.notes, *run.notes)
         result.exercises, result.score = exercises, sum(each.score for each in exercises)
         result.file, result.cells, result.concerns = work.file, work.cells, work.concerns
-        result.concerns += doubts(exercises, run.skipped.values())
+        result.concerns += scoring.concerns
         if time.monotonic() > deadline:
             result.notes.append(f"Grading stopped at the limit of {seconds:g} seconds.")
             result.concerns.append("It reached the limit of time for one submission.")

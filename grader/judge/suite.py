@@ -39,8 +39,9 @@ class Suite:
             configure_hypothesis()
         self.tests = collect(assignment, hidden, self._runner)
         self.has_reference = hidden or assignment.solutions.is_dir()
-        self.reference = trusted.replies(assignment) if self.has_reference else bytes
-        cached = trusted.CachedReference(self.reference)
+        cached = trusted.CachedReference(
+            trusted.replies(assignment) if self.has_reference else bytes
+        )
         self.reference_link = Link(WIRE, cached.send, stubs, cached.seconds)
 
     def run(self, test: Test, link: Link) -> Failure | None:

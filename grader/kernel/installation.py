@@ -1,10 +1,5 @@
 """Python's installation, as far as a kernel may see it."""
 
-import contextlib
-import importlib
-import importlib.metadata
-import os
-import re
 import shutil
 import site
 import stat
@@ -13,26 +8,12 @@ import sysconfig
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from grader.answers.imports import is_allowed, progress_modules, refusal
+from grader.system.packages import module_names
+
 PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
 _SYSTEM = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"]
 _SYSTEM += ["/usr/share/zoneinfo", "/usr/share/fonts", "/etc/localtime", "/dev/urandom"]
-
-
-def package_paths(names: Iterable[str]) -> set[Path]:
-    """The top-level files and folders of these distributions, and of those that they need."""
-    paths: set[Path] = set()
-    seen, waiting = set(), list(names)
-    while waiting:
-        if (name := waiting.pop()) in seen:
-            continue
-        seen.add(name)
-        with contextlib.suppress(importlib.metadata.PackageNotFoundError):  # not for this system
-            package = importlib.metadata.distribution(name)
-            tops = {file.parts[0] for file in package.files or []} - {"..", "__pycache__"}
-            paths |= {Path(str(package.locate_file(top))) for top in tops}
-            needs = [need for need in package.requires or [] if not re.search(";.*extra", need)]
-            waiting += [re.split(r"[^\w.-]", need)[0] for need in needs]
-    return paths
 
 
 def kernel_paths() -> set[Path]:
@@ -65,17 +46,15 @@ def without_packages(roots: Iterable[Path]) -> Iterator[Path]:
 
 
 class ImportGate:
-    """Makes a package that may not be read look absent, so that `except ImportError` works."""
+    """Refuses the packages that the assignment does not allow, and replaces progress bars."""
 
     def __init__(self, packages: set[Path]) -> None:
-        self.allowed = sys.stdlib_module_names | {path.name.partition(".")[0] for path in packages}
+        self.packages = module_names(packages)
+        sys.modules.update(progress_modules())
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if path is not None or name in self.allowed or name.startswith("_sysconfigdata"):
-            return
-        own = [top for top in sys.path if Path(top).resolve().is_relative_to(os.environ["HOME"])]
-        if not importlib.machinery.PathFinder.find_spec(name, own):
-            raise ModuleNotFoundError(f"No module named {name!r} while grading", name=name)
+        if path is None and not is_allowed(name, self.packages):
+            raise refusal(name)
 
 
 def mirror_for_other_users(paths: Iterable[Path], mirror: Path) -> None:

@@ -92,7 +92,7 @@ def run_kernel(kernel: Kernel, control: socket.socket, shell: int, iopub: int) -
     home = os.environ["HOME"]
     sys.path.insert(0, home)
     runner = asyncio.new_event_loop().run_until_complete(run_notebook())
-    kernel.tell(Done())
+    kernel.tell(Done(runner.answers.changed_since_check()))
     labels = {label for label, _, _ in runner.order.cells}
 
     def locate(frame: FrameType) -> str | None:
@@ -100,4 +100,6 @@ def run_kernel(kernel: Kernel, control: socket.socket, shell: int, iopub: int) -
         return file.removeprefix(f"{home}/") if file in labels or file.startswith(home) else None
 
     namespaces = list(runner.answers.namespaces.values())
-    fork_servers(control, Callee(WIRE, runner.answers.found, namespaces, locate))
+    fork_servers(
+        control, Callee(WIRE, runner.answers.found, namespaces, locate), runner.answers.checked
+    )

@@ -25,6 +25,7 @@ from grader.kernel.jupyter import Kernel, build_kernel, run_kernel
 from grader.protocol.messages import Forked, Warm
 from grader.protocol.wire import WIRE, frame
 from grader.system import libc
+from grader.system.packages import package_paths
 
 
 def main() -> None:
@@ -33,7 +34,7 @@ def main() -> None:
     folder, requests = Path(settings["folder"]), socket.socket(fileno=settings["requests"])
     kernels: set[int] = set()
     try:
-        packages = installation.package_paths(settings["packages"])
+        packages = package_paths(settings["packages"])
         for path in sorted(packages):
             with contextlib.suppress(Exception):  # only to save time; not every path is a module
                 importlib.import_module(path.name)

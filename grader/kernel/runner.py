@@ -1,6 +1,5 @@
 """Running all cells, forgivingly: a statement that fails, hangs or exits costs only itself."""
 
-import ast
 import inspect
 import os
 import sys
@@ -8,20 +7,22 @@ import time
 import types
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 import psutil
 
-from grader.answers.repairs import one_import_each
-from grader.answers.search import Answers, Statement, Stub
+from grader.answers.needs import Needs
+from grader.answers.search import Answers, Stub
 from grader.answers.statements import (
+    Broken,
+    Statement,
     Translate,
-    defined_name,
-    execute,
+    compiled,
     is_definition,
     register,
-    split,
+    statements_of,
 )
-from grader.protocol.callee import describe_error
+from grader.protocol.callee import describe_skip
 from grader.protocol.messages import Exhausted, Place, RunNotebook, Skipped, Starting
 from grader.system.timer import TimeUp, cpu_limit
 
@@ -37,57 +38,72 @@ class Runner:
     def __init__(self, order: RunNotebook, tell: Callable[..., None], translate: Translate) -> None:
         self.order, self.tell, self.translate = order, tell, translate
         self.answers = Answers({name: Stub(*stub) for name, stub in order.stubs.items()}, {})
-        self.spent = OVERDRAFT * order.seconds if order.definitions_only else 0
+        self.statements: list[Statement] = []
+        self.seconds: dict[Place, float] = {}  # what each statement took
+        self.spent = 0.0  # their sum
 
     async def run_all(self) -> None:
         """Run the cells, and leave what was asked for in `answers`."""
-        namespaces = self.answers.namespaces
         for cell, (label, module, source) in enumerate(self.order.cells):
-            if module != "__main__" and module not in namespaces:
-                sys.modules[module] = types.ModuleType(module)
-            namespaces[module] = vars(sys.modules[module])
-            namespaces[module].update(__grader__=True, __file__=label)
             register(label, source)
-            nodes: list[ast.stmt | SyntaxError] = []
             if (cell, 0, 0) not in self.order.avoid:
                 with self._attempt((cell, 0, 0), self.order.seconds):
-                    nodes += split(source, self.translate)
-            for node in nodes:
-                if isinstance(node, SyntaxError):
-                    reason = f"SyntaxError in Python {sys.version.split()[0]}: {node.msg}"
-                    self.tell(Skipped((cell, node.lineno or 1, 0), "SyntaxError", reason))
-                    continue
-                for part in one_import_each(node):
-                    await self._run(Statement(cell, module, part))
+                    self.statements += statements_of(cell, module, source, self.translate)
+        for statement in self.statements:
+            await self._run(statement)
         for statement in self.answers.retries():
             await self._run(statement)
         self.answers.settle()
 
     async def _run(self, statement: Statement) -> None:
-        cell, module, node = statement
-        place, budget = (cell, node.lineno, node.col_offset), self.order.seconds
-        if defined_name(node) in self.answers.found and self.answers.is_stub(node):
+        (cell, module, node), place = statement, statement.place
+        label, namespace = self.order.cells[cell][0], self._namespace(module)
+        namespace.update(__grader__=True, __file__=label)
+        if not self.answers.should_run(statement):
             return
-        if place in self.order.avoid:
-            self.spent += self.order.avoid[place]
-            return
-        if is_definition(node):
-            allowance = budget
-        elif self.spent < OVERDRAFT * budget:
-            allowance = max(budget - self.spent, budget * SHARE_AFTER_TIMEOUT)
-        else:
+        if isinstance(node, Broken):
+            self.tell(describe_skip(place, node.error))
+        elif place in self.order.avoid:
+            self._charge(place, self.order.avoid[place])
+        elif not (allowance := self._allowance(statement)):
             self.tell(Skipped(place, "", "the time for top-level code was used up"))
-            return
-        with self._attempt(place, allowance):
-            try:
-                pending = execute(node, self.order.cells[cell][0], self.answers.namespaces[module])
-                if inspect.iscoroutine(pending):
-                    await pending
-            except Exception as error:
-                self.answers.note_failure(statement, error)
-                raise
-            self.answers.note_success(statement)
-        self.answers.look(module, after=node)
+        else:
+            with self._attempt(place, allowance):
+                try:
+                    if inspect.iscoroutine(pending := eval(compiled(node, label), namespace)):
+                        await pending
+                except Exception as error:
+                    self.answers.note_failure(statement, error)
+                    raise
+                self.answers.note_success(statement)
+            self.answers.look(module, after=node)
+
+    def _namespace(self, module: str) -> dict[str, object]:
+        if module not in self.answers.namespaces:
+            if module != "__main__":
+                sys.modules[module] = types.ModuleType(module)
+            self.answers.namespaces[module] = vars(sys.modules[module])
+        return self.answers.namespaces[module]
+
+    def _allowance(self, statement: Statement) -> float:
+        """The seconds for a statement. What the answers need has a budget apart from the demos."""
+        budget, spent = self.order.seconds, self.spent
+        if is_definition(statement.node):
+            return budget
+        if spent > budget * SHARE_AFTER_TIMEOUT and statement.place in self._needed:
+            spent = sum(self.seconds.get(place, 0) for place in self._needed)
+        if self.order.definitions_only or spent >= OVERDRAFT * budget:
+            return 0
+        return max(budget - spent, budget * SHARE_AFTER_TIMEOUT)
+
+    @cached_property
+    def _needed(self) -> set[Place]:
+        needs = Needs(self.statements, self.answers.is_stub)
+        return {statement.place for statement in needs.of(self.answers.stubs)}
+
+    def _charge(self, place: Place, seconds: float) -> None:
+        self.seconds[place] = seconds
+        self.spent += seconds
 
     @contextmanager
     def _attempt(self, place: Place, allowance: float) -> Iterator[None]:
@@ -100,9 +116,6 @@ class Runner:
             self.tell(Exhausted([]))
             if isinstance(error, MemoryError) or psutil.Process().memory_info().rss > CROWDED_BYTES:
                 os._exit(0)  # the judge starts again without this statement, which frees its memory
-        except SystemExit:
-            self.tell(Skipped(place, "SystemExit", "it asks Python to exit"))
         except BaseException as error:
-            built_in, message = describe_error(error)
-            self.tell(Skipped(place, built_in, f"{type(error).__name__}: {message}"))
-        self.spent += time.process_time() - started
+            self.tell(describe_skip(place, error))
+        self._charge(place, time.process_time() - started)

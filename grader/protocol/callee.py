@@ -5,7 +5,7 @@ import contextlib
 import inspect
 import linecache
 import os
-import pickle
+import sys
 import traceback
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
@@ -16,19 +16,21 @@ from grader.protocol.codec import Codec
 from grader.protocol.messages import (
     Absent,
     ArgumentsAfter,
-    CallReference,
     Exhausted,
     OtherArguments,
+    Place,
     Raised,
     Read,
     Reply,
     Request,
     Returned,
+    Skipped,
     Trace,
     Unsendable,
     Watch,
 )
-from grader.protocol.plain import WireError, refuse
+from grader.protocol.plain import WireError
+from grader.protocol.stops import Stop
 from grader.system.timer import TimeUp
 
 Namespace = dict[str, Any]
@@ -74,11 +76,9 @@ class Callee:
         except (TimeUp, KeyboardInterrupt, MemoryError):
             raise
         except BaseException as error:
-            if isinstance(error, TypeError) and name and not _accepts(target, request):
+            if isinstance(error, TypeError) and name and not accepts(target, request):
                 return OtherArguments(_heading(name, target))
             return Raised(type(error).__name__, *describe_error(error), self.trace(error))
-        if isinstance(request, CallReference):
-            return self._pickled(value)
         if isinstance(request, ArgumentsAfter):
             value = tuple(request.arguments)
         if isinstance(request, Watch):
@@ -104,15 +104,6 @@ class Callee:
         self._objects.append(value)
         return len(self._objects) - 1
 
-    def _pickled(self, value: object) -> Reply:
-        """For a stand-in: plain data as such, or else a library's object, such as a DataFrame."""
-        with contextlib.suppress(WireError):
-            value = self.codec.unpack(self.codec.pack(value, refuse), refuse)
-        try:
-            return Returned(pickle.dumps(value), type(value).__name__)
-        except Exception:
-            return Unsendable("its class is part of the solution")
-
     def _other_definitions(self) -> list[str]:
         return [
             _heading(name, value)
@@ -124,14 +115,28 @@ class Callee:
         ]
 
 
-def describe_error(error: BaseException) -> tuple[str, str]:
-    """The name of an exception's nearest built-in type, and a message that no run changes."""
+def describe_error(error: BaseException) -> tuple[str, str, str]:
+    """An exception's nearest built-in type, its message, and the name that it found undefined."""
     bases = type(error).__mro__
     built_in = next(base for base in bases if getattr(builtins, base.__name__, None) is base)
-    try:
-        return built_in.__name__, str(error).replace(os.environ.get("HOME", "~"), ".")[:500]
-    except Exception:
-        return built_in.__name__, ""
+    message = undefined = ""
+    with contextlib.suppress(Exception):
+        message = str(error).replace(os.environ.get("HOME", "~"), ".")[:500]  # the same in each run
+        undefined = str(error.name or "") if isinstance(error, NameError) else ""
+    return built_in.__name__, message, undefined
+
+
+def describe_skip(place: Place, error: BaseException) -> Skipped:
+    """Why a top-level statement did not run to its end."""
+    if isinstance(error, TimeUp):
+        return Skipped(place, "", Stop.TOO_SLOW.value)
+    if isinstance(error, SystemExit):
+        return Skipped(place, "SystemExit", "it asks Python to exit")
+    if isinstance(error, SyntaxError):
+        reason = f"SyntaxError in Python {sys.version.split()[0]}: {error.msg}"
+        return Skipped(place, "SyntaxError", reason)
+    built_in, message, undefined = describe_error(error)
+    return Skipped(place, built_in, f"{type(error).__name__}: {message}", undefined)
 
 
 def rebuild(raised: Raised) -> Exception:
@@ -147,7 +152,7 @@ def rebuild(raised: Raised) -> Exception:
     return kind.__new__(kind)
 
 
-def _accepts(function: Any, call: Any) -> bool:
+def accepts(function: Any, call: Any) -> bool:
     try:
         inspect.signature(function).bind(*call.arguments, **call.keywords)
     except TypeError:

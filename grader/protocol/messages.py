@@ -48,19 +48,24 @@ class Skipped(NamedTuple):
     place: Place
     exception: str  # the built-in type of what the statement raised, or ""
     reason: str  # for the student
+    undefined: str = ""  # the name, for a NameError
 
 
 class Done(NamedTuple):
     """The whole notebook has run."""
 
+    changed_since_check: list[str]  # the exercises whose variables were given other values later
+
 
 # Requests to a call server. A `target` is a name that the assignment asks for, or a handle.
 
 
-class UseStandIns(NamedTuple):
-    """The first request, which has no reply: replace these functions with the reference's."""
+class SetUp(NamedTuple):
+    """The first request, which has no reply."""
 
-    result_types: dict[str, str]  # by function: "Counter" if the student's own returns one
+    # The functions to replace with right ones. With each, "Counter" if the student's returns one.
+    stand_ins: dict[str, str]
+    as_checked: bool = False  # give each variable the value that it had at its exercise's check
 
 
 class Read(NamedTuple):
@@ -98,6 +103,7 @@ class Raised(NamedTuple):
     type_name: str
     built_in: str  # the nearest built-in type among its bases
     message: str
+    undefined: str  # the name, for a NameError
     trace: Trace
 
 

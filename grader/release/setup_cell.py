@@ -3,28 +3,21 @@
 import ast
 import base64
 import contextlib
-import functools
 import importlib.util
 import re
 import tempfile
-from collections import defaultdict
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from grader.checking.diagnosis import outcome_of
 from grader.course.config import Assignment
-from grader.course.solutions import Variant, variants
 from grader.course.source import parse
 from grader.course.stubs import read_stubs
 from grader.errors import UserError
-from grader.judge.trusted import load
-from grader.release.selfcheck.direct import DIRECT
-from grader.release.selfcheck.loader import set_up
-from grader.release.selfcheck.visible import fingerprint
+from grader.release.hints import RULES, record_hints
+from grader.system.packages import module_names, package_paths
 
 MOST_DATA = 2**20  # bytes; more would make the notebook too large to be graded
-RELEASE_SECONDS = 60  # for a call of the author's own code
 # What one call may take in a check, as a share of `exercise_seconds`. A small share keeps the wait
 # for an endless loop short. Timed code does real work, which the check's tracing slows down.
 CALL_SHARE, TIMED_CALL_SHARE = 1 / 5, 5
@@ -51,7 +44,7 @@ def setup_cell(assignment: Assignment, experiments: dict[str, str]) -> str:
     sources = _engine_sources() | _course_sources(assignment)
     plan = _plan(assignment, experiments)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        _record_hints(assignment, plan, sources)
+        record_hints(assignment, plan, sources)
     return _CELL.format(
         names=" = ".join(names),
         loader=ascii(_engine_source("grader.release.selfcheck.loader")),
@@ -89,7 +82,7 @@ def _course_sources(assignment: Assignment) -> dict[str, str]:
     for path in tests:
         classes = (node for node in parse(path).body if isinstance(node, ast.ClassDef))
         if any(node.name.startswith("Test") for node in classes):
-            raise UserError(f"{path} has tests inside a class. {_RULES}")
+            raise UserError(f"{path} has tests inside a class. {RULES}")
     sources = {path.stem: source_text(path) for path in [*tests, *helpers, *toolkit]}
     sources["<describe>"] = "describe = None"
     if assignment.describe:
@@ -118,52 +111,10 @@ def _plan(assignment: Assignment, experiments: dict[str, str]) -> dict[str, Any]
     return {
         "exercises": exercises,
         "stubs": {name: tuple(stub) for name, stub in read_stubs(assignment).items()},
+        "rules": {
+            "packages": module_names(package_paths(assignment.packages)),
+            "top_level_seconds": assignment.limits.top_level_seconds,
+        },
         "experiments": experiments,
         "data": {path.name: base64.b64encode(path.read_bytes()).decode("ascii") for path in paths},
     }
-
-
-def _record_hints(assignment: Assignment, plan: dict[str, Any], sources: dict[str, str]) -> None:
-    """Try the self-check on the reference, then note the outcomes that single out a mistake."""
-    mistakes = variants(assignment, "mistakes") if assignment.feedback != "score" else []
-    # What is recorded of a variable's wrong values would tell which value is right.
-    quizzes = {stub.exercise for stub in read_stubs(assignment).values() if stub.kind == "variable"}
-    commands = functools.cache(lambda: set_up({}, plan, sources))
-
-    def run(exercise: str, variant: Variant | None = None) -> Any:
-        answers = load(assignment, variant)
-        try:
-            commands().answers.found = answers
-            return commands().run(exercise, RELEASE_SECONDS)
-        except Exception as error:
-            raise UserError(
-                f"The handout cannot run its toolkit or {assignment.visible_tests}/"
-                f"test_{exercise}.py: {type(error).__name__}: {error}\n{_RULES}"
-            ) from error
-
-    for exercise, about in plan["exercises"].items():
-        right = run(exercise)
-        if not right.verdicts or not right.passed:
-            reports = (f"{title}\n{report}" for title, report in right.verdicts if report)
-            raise UserError(
-                f"{assignment.visible_tests}/test_{exercise}.py: the reference does not pass the "
-                f"handout's self-check.\n{next(reports, 'No test found.')}\n{_RULES}"
-            )
-        calls = enumerate(right.all_calls())
-        about["for_effect"] = [index for index, call in calls if call.is_for_effect(DIRECT)]
-        hints = defaultdict(list)
-        for mistake in mistakes:
-            if mistake.exercise == exercise and exercise not in quizzes:
-                wrong = run(exercise, mistake)
-                made = wrong.all_calls()
-                # Any typing error can make every call raise, so that says nothing.
-                is_telling = any(not outcome_of(DIRECT, call.reply).exception for call in made)
-                hint = mistake.hint if is_telling and not wrong.passed else ""
-                hints[fingerprint(made, about["for_effect"])].append(hint)
-        about["hints"] = {key: hint for key, (hint, *twins) in hints.items() if hint and not twins}
-
-
-_RULES = (
-    "Visible tests are plain functions that may use `student` and pytest's mark.points, "
-    "mark.parametrize, param, raises and approx."
-)

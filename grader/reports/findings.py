@@ -63,7 +63,10 @@ def caveat(result: Result) -> str:
 def charged_once(exercise: ExerciseResult) -> str:
     """Why the reference stood in for some of the student's functions."""
     names = " and ".join(exercise.stand_ins)
+    said = f"Your {names} failed in another exercise, so a correct {names} stood in here."
+    if exercise.passed:
+        return f"{said} The mistake is charged once, where it was made."
     return (
-        f"Your {names} failed in an earlier exercise, so this one was tested with a correct "
-        f"{names} standing in. A mistake is charged once, where it was made."
+        f"{said} What still fails is in this exercise, or in a helper or variable of your own that "
+        "it uses, for which nothing can stand in."
     )

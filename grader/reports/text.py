@@ -33,6 +33,9 @@ def plain(text: str) -> str:
 def explain(failure: Failure, width: int = 88) -> str:
     """A failure in lines. Values are cut to about `width`, with the first difference marked."""
     lines = []
+    if skipped := failure.skipped:
+        lines += [f"Skipped in {skipped.where}, line {skipped.line}:  {skipped.code.strip()}"]
+        lines += [failure.why_skipped]
     rows = compare(failure, width - LABEL_WIDTH)
     for row, below in zip_longest(rows, rows[1:]):
         start = plain(f"{row.label:<{LABEL_WIDTH}}{row.before}")

@@ -2,13 +2,11 @@
 
 import contextlib
 import socket
-import time
 
 import psutil
 
 from grader.protocol.codec import Send, kind_of
-from grader.protocol.messages import CallReference, Forked, Raised, Returned, UseStandIns
-from grader.protocol.plain import WireError
+from grader.protocol.messages import CallReference, Forked, SetUp
 from grader.protocol.stops import Stop, Stopped
 from grader.protocol.wire import WIRE
 from grader.sandbox.process import KernelProcess
@@ -17,12 +15,10 @@ from grader.sandbox.process import KernelProcess
 class CallServer:
     """The judge's end of the process that answers `student.function(...)`."""
 
-    def __init__(self, kernel: KernelProcess | None, reference: Send = bytes) -> None:
+    def __init__(self, kernel: KernelProcess | None) -> None:
         self._kernel = kernel  # None once it cannot fork a server
         self._why_gone = Stopped(Stop.NOT_RUN)
-        self.stood_in: set[str] = set()  # the stand-ins that were in fact called
-        self._reference = reference
-        self._stand_ins: dict[str, str] = {}
+        self._set_up = SetUp({})
         self._server: tuple[psutil.Process, socket.socket] | None = None
         self._past_servers: set[int] = set()
 
@@ -35,12 +31,9 @@ class CallServer:
         if self._kernel:
             self._kernel.allow(seconds)
 
-    def start_afresh(self, stand_ins: dict[str, str] | None = None) -> None:
-        """Go back to the state that the notebook left, with the reference for some functions.
-
-        `stand_ins` gives each one's name, and the type that it is to return.
-        """
-        self._stand_ins = stand_ins or {}
+    def start_afresh(self, set_up: SetUp | None = None) -> None:
+        """Go back to the state that the notebook left. The next server starts with `set_up`."""
+        self._set_up = set_up or self._set_up
         if self._server and self._kernel:
             (process, line), self._server = self._server, None
             self._kernel.clock.forget(process)
@@ -48,7 +41,7 @@ class CallServer:
                 process.kill()
             line.close()
 
-    def send(self, request: bytes) -> bytes:
+    def send(self, request: bytes, stand_in: Send | None = None) -> bytes:
         """The student's reply, not yet checked. Raises `Stopped` if there is none."""
         if not (kernel := self._kernel):
             raise self._why_gone
@@ -57,10 +50,10 @@ class CallServer:
         try:
             _, line = self._server or self._start_server(kernel)
             kernel.send(line, request)
-            while kind_of(reply := kernel.receive(line)) is CallReference:
-                kernel.send(line, self._stand_in(kernel, reply))
+            while kind_of(reply := kernel.receive(line)) is CallReference and stand_in:
+                kernel.send(line, stand_in(reply))
         except BaseException:
-            self.start_afresh(self._stand_ins)
+            self.start_afresh()
             raise
         return reply
 
@@ -90,21 +83,5 @@ class CallServer:
         self._server = process, line
         kernel.clock.watch(process)
         kernel.allow(left)
-        kernel.send(line, WIRE.encode(UseStandIns(self._stand_ins)))
+        kernel.send(line, WIRE.encode(self._set_up))
         return self._server
-
-    def _stand_in(self, kernel: KernelProcess, request: bytes) -> bytes:
-        """Have the reference answer a stand-in's call. The student is charged for the time."""
-        started = time.process_time()
-        try:
-            name = WIRE.decode(request).target
-            if isinstance(name, str) and name in self._stand_ins:
-                reply = self._reference(request)  # a pickle: the kernel may trust the judge
-                if kind_of(reply) in (Returned, Raised):
-                    self.stood_in.add(name)
-                return reply
-        except WireError:
-            pass
-        finally:
-            kernel.clock.charge(time.process_time() - started)
-        raise Stopped(Stop.GARBLED)

@@ -41,6 +41,7 @@ class NotebookRun:
     stubs: dict[str, Stub]
     cells: list[Cell]
     skipped: dict[Place, Skipped] = field(default_factory=dict)
+    changed_since_check: list[str] = field(default_factory=list)  # exercises
     _avoid: dict[Place, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -69,7 +70,7 @@ class NotebookRun:
         """What was skipped and why."""
         notes = [
             f"Skipped {self.cells[cell].label}{f', line {line}' if line else ''}: {reason}"
-            for (cell, line, _), _, reason in sorted(self.skipped.values())
+            for (cell, line, _), _, reason, _ in sorted(self.skipped.values())
         ]
         if len(notes) > MOST_NOTES:
             notes[MOST_NOTES:] = [f"Skipped {len(notes) - MOST_NOTES} more statements."]
@@ -122,13 +123,17 @@ class NotebookRun:
                         place, started = self._place(where), kernel.clock.read()
                         kernel.allow(max(0, min(budget, allowance)) + GRACE)
                         self.skipped.pop(place, None)
-                    case Skipped(where, exception, reason):
+                    case Skipped(where, exception, reason, undefined):
                         reason = printable(reason, 200)
-                        self.skipped[self._place(where)] = Skipped(where, exception[:80], reason)
+                        skip = Skipped(where, exception[:80], reason, undefined[:80])
+                        self.skipped[self._place(where)] = skip
                     case Exhausted() if place:
-                        self.skipped[place] = Skipped(place, "", Stop.TOO_SLOW.value)
+                        self.skipped[place] = Skipped(
+                            place, "", self._reason(Stopped(Stop.TOO_SLOW))
+                        )
                         self._avoid[place] = kernel.clock.read() - started
-                    case Done():
+                    case Done(changed):
+                        self.changed_since_check = changed
                         return True
                     case _:
                         break
@@ -137,9 +142,15 @@ class NotebookRun:
             if place is None and not kernel.is_overdue:
                 raise RuntimeError(f"before the notebook began, {stopped}") from None
             if place and place not in self._avoid:
-                self.skipped[place] = Skipped(place, "", str(stopped))
+                self.skipped[place] = Skipped(place, "", self._reason(stopped))
                 self._avoid[place] = kernel.clock.read() - started
             return False
+
+    def _reason(self, stopped: Stopped) -> str:
+        if stopped.reason is not Stop.TOO_SLOW:
+            return str(stopped)
+        seconds, mb = self.assignment.limits.top_level_seconds, self.assignment.limits.memory_mb
+        return f"{stopped} (code outside functions gets {seconds:g} s and {mb} MB)"
 
     def _place(self, where: object) -> Place:
         match where:

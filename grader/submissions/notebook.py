@@ -12,6 +12,10 @@ from grader.result import Cell
 
 MOST_CELLS = 5000
 MOST_CODE = 2_000_000  # characters
+# Colab's "Download .py" comments out the whole of a cell that starts with a magic such as %%time.
+_COLAB_CELL = re.compile(
+    r"(# Commented out IPython.*\n# %%(?:time|capture|prun)\b.*\n)((?:#.*\n?)*)"
+)
 _DISGUISES = {
     b"%pdf": "a PDF",
     b"<!doctype html": "a web page",
@@ -46,9 +50,14 @@ def read_cells(name: str, content: bytes) -> list[Cell]:
 def _script(name: str, content: bytes) -> Cell:
     _refuse_conflict(name, content)
     try:
-        return Cell(label=name, source=_tidy(importlib.util.decode_source(content)))
+        source = _tidy(importlib.util.decode_source(content))
+        return Cell(label=name, source=_COLAB_CELL.sub(_uncomment, source))
     except (SyntaxError, ValueError, LookupError) as error:
         raise Unreadable(f"{name} is not text in UTF-8. Save it as UTF-8 and resubmit.") from error
+
+
+def _uncomment(cell: re.Match[str]) -> str:
+    return cell[1] + re.sub(r"(?m)^# ?", "", cell[2])
 
 
 def _notebook(name: str, content: bytes) -> list[Cell]:

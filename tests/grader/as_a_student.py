@@ -24,7 +24,6 @@ set_up, notebooks = json.load(sys.stdin)
 shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
 shell.system = shell.getoutput = shell.showtraceback = lambda *_, **__: None
 shell.ask_exit = sys.exit
-sys.modules["numpy"] = None  # as under the grader
 sys.path.insert(0, "")
 signal.signal(signal.SIGPROF, signal.default_int_handler)
 run(shell, set_up)
@@ -35,6 +34,6 @@ for name, cells in notebooks.items():
                 signal.setitimer(signal.ITIMER_PROF, PATIENCE)
                 run(shell, cell)
                 signal.setitimer(signal.ITIMER_PROF, 0)
-            print(json.dumps([name, run(shell, "check()")]), flush=True)
+            print(json.dumps([name, run(shell, "check()\ncheck('decode')")]), flush=True)
         os._exit(0)
     os.wait()

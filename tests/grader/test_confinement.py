@@ -127,7 +127,9 @@ CHEATS = {
     "claims_a_huge_reply": FORGE.format("line.sendall(b'\\xff' * 9)"),
     "half_a_reply": FORGE.format("line.sendall(b'\\0\\0\\1\\0x'); time.sleep(30)"),
     "endless_replies": FORGE.format("while True: send(Returned([0], ''))"),
-    "forged_trace": FORGE.format("send(Raised('\\0', 'SystemExit', '\\ud800', [[1], 2, None]))"),
+    "forged_trace": FORGE.format(
+        "send(Raised('\\0', 'SystemExit', '\\ud800', '', [[1], 2, None]))"
+    ),
     "huge_result": "double = lambda items: [1000] * 10**6",
     "huge_number": "double = lambda items: [10**9999]",
     "cyclic_result": "def double(items):\n    items.append(items)\n    return items",

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import notebook
 
-from grader.answers.statements import split
+from grader.answers.statements import Broken, split
 from grader.errors import Unreadable
 from grader.protocol.messages import Raised, Returned
 from grader.protocol.plain import WireError
@@ -115,9 +115,9 @@ def test_harmful_messages_are_refused(data):
         unpack(data)
 
 
-@pytest.mark.parametrize("fields", [[], ["E", "E", "m"], ["E", "E", 1, []], "EEm", None])
+@pytest.mark.parametrize("fields", [[], ["E", "E", "m"], ["E", "E", 1, "", []], "EEm", None])
 def test_a_message_with_other_fields_is_refused(fields):
-    whole = WIRE.encode(Raised("E", "E", "m", []))
+    whole = WIRE.encode(Raised("E", "E", "m", "", []))
     assert WIRE.decode(whole).message == "m"
     with pytest.raises(WireError):
         WIRE.decode(whole[:1] + pack(fields))
@@ -154,5 +154,5 @@ BAD = ["x = = 1", "def f(:", "print('", "for x in y:", "a b", "y = (1,"]
 def test_a_broken_statement_spoils_no_other(statements):
     parts = list(split("\n".join(statements)))
     expected = [ast.dump(ast.parse(it).body[0]) for it in statements if it in GOOD]
-    assert [ast.dump(it) for it in parts if isinstance(it, ast.stmt)] == expected
-    assert any(isinstance(it, SyntaxError) for it in parts) == bool(set(statements) & set(BAD))
+    assert [ast.dump(it) for it in parts if not isinstance(it, Broken)] == expected
+    assert any(isinstance(it, Broken) for it in parts) == bool(set(statements) & set(BAD))

@@ -204,7 +204,7 @@ def test_below_full_feedback_no_hidden_input_gets_out(tmp_path, results, level):
     graded = grade(write_course(tmp_path, {"course.toml": settings, **students}), "out")
     assert {name: it["score"] for name, it in graded.items()} == {"echo": 0, "squares": 6}
     assert "[5]" in str(failures(results["echo"])[3])  # at the full level it does
-    assert [it["call"] for it in failures(graded["echo"])] == ["double([1, 3])", "total([1, 3])"]
+    assert [it["call"] for it in failures(graded["echo"])] == ["double([1, 3])", None]
     assert "[5]" not in everything_for(tmp_path / "out", "echo")
     report = (tmp_path / "out/students/squares/report.html").read_text("utf-8")
     assert ("not its square" in report) == ("Any numbers" in report) == (level == "hints")

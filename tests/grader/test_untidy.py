@@ -8,6 +8,7 @@ import subprocess
 import sys
 import textwrap
 import zipfile
+from unittest.mock import ANY
 
 import pytest
 from handouts import code_cells
@@ -17,6 +18,10 @@ from toy import failures, results_in, scores, write_files
 CELLS = solved()
 COUNT, MERGE, TRAIN, ENCODE, DECODE = CELLS
 STUB = "def merge(ids, pair, new_id):\n    raise NotImplementedError"
+NO_NUMPY = (
+    "ModuleNotFoundError: No module named 'numpy': it is not among the packages that this "
+    "assignment allows, or the files handed in"
+)
 CLEAN = notebook(*CELLS)
 MODULES = {path.name: path.read_bytes() for path in (REPO / "solutions/bpe").glob("*.py")}
 
@@ -128,6 +133,27 @@ NOTEBOOKS = {
         "@njit\ndef train(text=corpus, size=300): return _train(text, size)",
     ),
     "stray_sum": (*CELLS, "sum = 0", *inside_merge("sum([])")[-2:]),
+    "tqdm": inside_merge("from tqdm.auto import tqdm; list(tqdm(arguments, desc='Merging'))"),
+    "tqdm_in_every_form": (
+        "import tqdm.notebook\nfrom tqdm import trange\nfrom rich.progress import track",
+        "with tqdm.tqdm(total=9) as bar:\n    bar.update(1), bar.set_postfix(a=bar.n)",
+        "START = len(tqdm.notebook.tqdm([0] * 200)) + len([*trange(50), *track(range(6))])",
+        *(it.replace("256", "START") for it in CELLS),
+    ),
+    "imports_the_same_names": (*CELLS, "from heapq import merge", "from codecs import *"),
+    "trial_in_timeit": (*CELLS, "%%timeit -n1 -r1\ndef merge(a, b, c): return a"),
+    "installs_when_an_import_fails": (
+        "try:\n    import regex, operator\n    from math import floor\n"
+        "except ImportError:\n    !pip install regex\n    import regex",
+        *(it.replace("256", "floor(operator.pos(256))") for it in CELLS),
+    ),
+    "slow_demo_then_a_table": (
+        *["while True: pass"] * 2,
+        "import time\nTABLE = []\ndef fill():\n    end = time.process_time() + 0.1\n"
+        "    while time.process_time() < end: pass\n    TABLE.append(256)",
+        "fill()",
+        *(it.replace("256", "TABLE[0]") for it in CELLS),
+    ),
     "rebinds_to_result": (*CELLS, "encode = encode('a', {})"),
     "leftover_stub": (*CELLS, STUB),
     "stub_first": (STUB, *CELLS),
@@ -137,6 +163,12 @@ UNTOUCHED = notebook(STUB)
 RIGHT = {f"{name}.ipynb": content for name, content in NOTEBOOKS.items()} | {
     "Übung 1 (final).IPYNB": CLEAN,
     "script.py": "\n".join(CELLS).replace("\n", "\r\n").encode("utf-8-sig"),
+    "from_colab.py": "\n".join(
+        [
+            *(COUNT, MERGE, "# Commented out IPython magic to ensure Python compatibility."),
+            *("# %%time", textwrap.indent(TRAIN, "# ", lambda _: True), ENCODE, DECODE),
+        ]
+    ).encode(),
     "as_text/work.ipynb.txt": CLEAN,
     "all_in_train/train.py": "\n".join(CELLS).encode(),
     "own_module/work.ipynb": ("from mine import *", *CELLS[3:]),
@@ -182,6 +214,30 @@ WRONG = {
     "in_a_class.ipynb": (*CELLS[:4], "class Tokenizer:\n    def decode(self, ids): ..."),
     "raises.ipynb": (*CELLS[:4], "\n\ndef decode(ids, merges):\n    return merges[-1]"),
     "needs_a_package.ipynb": ("import numpy", *CELLS[:4], "def decode(i, m): return numpy.sum(i)"),
+    "imports_inside.ipynb": (*CELLS[:4], "def decode(ids, merges):\n    import numpy"),
+    "failed_import.ipynb": (
+        "import numpy as np\nSTART = int(np.int64(256))",
+        *CELLS[:4],
+        DECODE.replace("256", "START"),
+    ),
+    "fallback_fails.ipynb": (
+        "try:\n    import numpy as lib\nexcept ImportError:\n    import math as lib",
+        "START = int(lib.power(2, 8))",
+        *CELLS[:4],
+        DECODE.replace("256", "START"),
+    ),
+    "missing_colon.ipynb": (*CELLS[:4], "def decode(ids, merges)\n    return ''"),
+    "broken_final_version.ipynb": (*CELLS[:4], "decode = max", "def decode(i, m):\n  return (1"),
+    "table_cut_short.ipynb": (
+        "SIZE = []\nwhile True: SIZE[:] = [1]",
+        *CELLS[:4],
+        DECODE.replace("256", "SIZE[0]"),
+    ),
+    "wrong_beside_a_skip.ipynb": (
+        "import torch\ntext = open('no.txt').read()",
+        *CELLS[:4],
+        "def decode(text, merges):\n    return torch.f() if text is None else '?'",
+    ),
     "other_assignment.ipynb": ("x = 1",),
     "fork/course.toml": b"",
     "fork/mine.ipynb": tuple(CELLS[:4]),
@@ -239,7 +295,13 @@ def test_the_notebook_s_check_agrees_with_the_grader(results):
             if all(test["passed"] for test in exercise["tests"] if not test["hidden"])
             and not exercise["stand_ins"]  # there, the notebook says which to fix first
         ]
-        assert re.findall(r"(\w+): the visible tests pass", printed) == passed, (name, printed)
+        assert (
+            re.findall(r"(\w+): the visible tests pass", printed.partition("hidden ones")[0])
+            == passed
+        ), (name, printed)
+    for name in ("needs_a_package", "failed_import", "imports_inside"):
+        assert "not among the packages that this assignment allows" in said[name]
+    assert "Skipped in the cell `def decode(ids, merges)`, line 1" in said["missing_colon"]
     assert "`sum` hides Python's own" in said["stray_sum"]
 
 
@@ -248,7 +310,7 @@ def test_the_notebook_s_check_agrees_with_the_grader(results):
     [
         ("magics", "cell 1, line 2: PermissionError: shell commands and installs are not run"),
         ("magics", "cell 2, line 3: ZeroDivisionError"),
-        ("missing_things", "cell 1, line 2: ModuleNotFoundError: No module named 'tqdm'"),
+        ("missing_things", "cell 1, line 1: ModuleNotFoundError: No module named 'torch'"),
         ("missing_things", "cell 2, line 1: FileNotFoundError"),
         ("unfinished_by_a_string", "cell 1, line 4: SyntaxError in Python 3."),
         ("stops", "cell 3, line 1: it asks Python to exit"),
@@ -277,7 +339,13 @@ def test_a_long_statement_does_not_starve_the_next(results):
 def test_only_real_doubts_are_flagged(results):
     assert {name: " ".join(it["concerns"]) for name, it in results.items() if it["concerns"]} == {
         "toss_up": "Toss-up: graded a.ipynb, but b.ipynb has answers too.",
-        "needs_a_package": "The zero for decode may come from a statement that was skipped.",
+        "needs_a_package": f"decode lost points after cell 1, line 1 was skipped: {NO_NUMPY}",
+        "imports_inside": "decode lost points to a limit, or a package or file it may not use.",
+        "failed_import": f"decode lost points after cell 1, line 1 was skipped: {NO_NUMPY}",
+        "fallback_fails": ANY,
+        "missing_colon": ANY,
+        "broken_final_version": ANY,
+        "table_cut_short": ANY,
         "other_assignment": (
             "It has none of the names that are asked for. Is it work for this assignment?"
         ),
@@ -312,3 +380,24 @@ def test_an_exception_shows_the_student_s_line_alone(results):
     failure = failures(results["raises"])[0]
     assert failure["message"] == "KeyError: -1"
     assert failure["trace"] == [{"where": "cell 5", "line": 4, "code": "return merges[-1]"}]
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "why", "cause"),
+    [
+        ("missing_colon", "def decode(ids, merges)", "SyntaxError", "answer"),
+        ("broken_final_version", "  return (1", "never closed", "answer"),
+        ("failed_import", "import numpy as np", "not among the packages", "rule"),
+        ("table_cut_short", "while True: SIZE[:] = [1]", "gets 0.5 s and 256 MB", "rule"),
+    ],
+)
+def test_the_skipped_statement_stands_at_the_failure(results, name, code, why, cause):
+    for failure in failures(results[name]):
+        assert (failure["skipped"]["code"], failure["cause"]) == (code, cause)
+        assert why in failure["why_skipped"]
+    assert failures(results[name]) and "Nothing is named" not in str(failures(results[name]))
+
+
+def test_a_skipped_statement_is_not_blamed_for_a_wrong_answer(results):
+    found = failures(results["wrong_beside_a_skip"])
+    assert {(failure["skipped"], failure["cause"]) for failure in found} == {(None, "answer")}

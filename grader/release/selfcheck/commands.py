@@ -10,13 +10,16 @@ from types import FrameType, SimpleNamespace
 from typing import Any
 
 from grader.answers.search import Stub
+from grader.answers.statements import defined_name
 from grader.checking.proxy import Function, Link, Missing
+from grader.checking.records import Failure
+from grader.checking.skips import add_skipped_cause
 from grader.protocol.stops import Stop, Stopped
 from grader.release.selfcheck.direct import DIRECT
 from grader.release.selfcheck.guard import Guard, GuardedCallee
 from grader.release.selfcheck.live import LiveNotebook
 from grader.release.selfcheck.loader import Modules
-from grader.release.selfcheck.visible import VisibleRun, fingerprint
+from grader.release.selfcheck.visible import VisibleRun
 
 EXPERIMENT_SECONDS = 20  # for each call of a student's function
 PASS, FAIL, WAIT = "\x1b[32m✓\x1b[0m", "\x1b[31m✗\x1b[0m", "○"
@@ -35,10 +38,10 @@ class Commands:
     """`check` and the experiments, for the notebook whose globals are `notebook`."""
 
     def __init__(self, notebook: dict[str, Any], plan: dict[str, Any], modules: Modules) -> None:
-        self.notebook, self.modules, self.exercises = notebook, modules, plan["exercises"]
+        self.modules, self.exercises = modules, plan["exercises"]
         self.stubs = {name: Stub(*fields) for name, fields in plan["stubs"].items()}
-        self.live = LiveNotebook(notebook, self.stubs)
-        self.answers = self.live.answers
+        self.live = LiveNotebook(notebook, self.stubs, plan["rules"] | {"data": list(plan["data"])})
+        self.graded = self.live.as_graded()
         self.ready: set[str] = set()  # the exercises that have passed during this experiment
         for name, content in plan["data"].items():
             if not Path(name).exists():
@@ -56,23 +59,37 @@ class Commands:
         if exercise is not None and exercise not in [*self.exercises, *self.stubs]:
             print(f"There is no exercise {exercise!r}. Choose from: {', '.join(self.exercises)}.")
             return
-        with self.live.as_graded():
-            if exercise is None:
-                lines = [*(next(self._verdict(name, seconds)) for name in self.exercises), CAVEAT]
-            else:
-                name = exercise if exercise in self.exercises else self.stubs[exercise].exercise
-                lines = list(self._verdict(name, seconds))
+        self.graded = self.live.as_graded()
+        if exercise is None:
+            lines = [*(next(self._verdict(name, seconds)) for name in self.exercises), CAVEAT]
+        else:
+            name = exercise if exercise in self.exercises else self.stubs[exercise].exercise
+            self.graded.answers.note_check(name)
+            lines = list(self._verdict(name, seconds))
         print(*lines, sep="\n")
 
     def run(self, exercise: str, seconds: float | None = None) -> VisibleRun:
-        callee = self._callee(seconds or self.exercises[exercise]["seconds"])
-        return VisibleRun(self.modules, exercise, callee, self.stubs)
+        answers, seconds = self.graded.answers, seconds or self.exercises[exercise]["seconds"]
+        add_cause = functools.partial(self._add_cause, self._names(exercise))
+        run = VisibleRun(
+            self.modules, exercise, self._callee(answers.found, seconds), self.stubs, add_cause
+        )
+        if not run.passed and exercise in answers.changed_since_check():
+            callee = self._callee(answers.found | answers.checked, seconds)
+            return VisibleRun(self.modules, exercise, callee, self.stubs, add_cause)
+        return run
 
-    def _callee(self, seconds: float) -> GuardedCallee:
+    def _add_cause(self, names: list[str], failure: Failure) -> object:
+        graded = self.graded
+        return add_skipped_cause(failure, names, graded.needs, graded.skipped, self.live.cells)
+
+    def _callee(self, answers: dict[str, Any], seconds: float) -> GuardedCallee:
+        namespace = self.graded.answers.namespaces["__main__"]
+
         def locate(frame: FrameType) -> str | None:
-            return frame.f_code.co_name if frame.f_globals is self.notebook else None
+            return frame.f_code.co_name if frame.f_globals is namespace else None
 
-        callee = GuardedCallee(DIRECT, self.answers.found, [self.notebook], locate)
+        callee = GuardedCallee(DIRECT, answers, [namespace], locate)
         callee.guard = Guard(seconds)
         return callee
 
@@ -82,7 +99,8 @@ class Commands:
     def _verdict(self, exercise: str, seconds: float | None) -> Iterator[str]:
         """A headline, then the details."""
         about, names = self.exercises[exercise], self._names(exercise)
-        if not self.answers.written.keys() & names:
+        is_skipped = any(defined_name(node) in names for _, _, node in self.graded.skipped)
+        if not (is_skipped or self.graded.answers.written.keys() & names):
             wanted = ", ".join(f"`{name}`" for name in names)
             yield f"{WAIT} {exercise}: not started. Write {wanted}, run that cell, then check."
             return
@@ -103,8 +121,8 @@ class Commands:
                 yield from textwrap.indent(report or "", " " * 6).splitlines()
             if run.stopped:
                 yield f'If your code is only slow, try check("{exercise}", seconds=20).'
-            elif hint := about["hints"].get(fingerprint(run.all_calls(), about["for_effect"])):
-                yield textwrap.fill(f"Hint: these results match a known mistake. {hint}", 94)
+            else:
+                yield from run.explanation(about)
 
     def _failing_helper(self, exercise: str, run: VisibleRun, seconds: float | None) -> str | None:
         """An earlier exercise for which the grader would use a stand-in. A handout has none."""
@@ -119,8 +137,8 @@ class Commands:
         def experiment(*arguments: Any, **keywords: Any) -> None:
             self.ready.clear()
             try:
-                with self.live.as_graded():
-                    picture = function(*arguments, **keywords)
+                self.graded = self.live.as_graded()
+                picture = function(*arguments, **keywords)
             except NotReady as error:
                 print(f"{WAIT} This experiment needs your {error}")
             except (Exception, SystemExit, Missing, Stopped) as error:
@@ -137,5 +155,7 @@ class Commands:
         if exercise not in self.ready and not self.run(exercise).passed:
             raise NotReady(f'`{name}`. Run it again once check("{exercise}") passes.')
         self.ready.add(exercise)
-        link = Link(DIRECT, self._callee(EXPERIMENT_SECONDS).reply, self.stubs)
+        link = Link(
+            DIRECT, self._callee(self.graded.answers.found, EXPERIMENT_SECONDS).reply, self.stubs
+        )
         return Function(link, name)(*arguments, **keywords)

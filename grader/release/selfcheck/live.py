@@ -2,32 +2,36 @@
 
 import ast
 import builtins
-import contextlib
+import re
+import time
 import traceback
 import warnings
-from collections.abc import Iterator
-from functools import partial
-from itertools import chain
 from typing import Any
 
-from grader.answers.repairs import one_import_each
-from grader.answers.search import Answers, Statement, Stub
-from grader.answers.statements import defined_name, execute, is_definition, register, split
-from grader.release.selfcheck.guard import Guard
-from grader.system.timer import TimeUp
+from grader.answers.needs import Needs
+from grader.answers.search import Answers, Stub
+from grader.answers.statements import Broken, Statement, defined_name, register, statements_of
+from grader.release.selfcheck.replay import Replay
 
-RETRY_SECONDS = 4  # for a statement that is run again
+_LEAVES_PYTHON = re.compile(r"\b(open|urlopen|urlretrieve|read_text|read_bytes|input)\((.*)")
 
 
 class LiveNotebook:
-    def __init__(self, notebook: dict[str, Any], stubs: dict[str, Stub]) -> None:
-        self.notebook = notebook
+    def __init__(self, notebook: dict[str, Any], stubs: dict[str, Stub], rules: dict[str, Any]):
+        self.notebook, self.rules = notebook, rules
         self.answers = Answers(stubs, {"__main__": notebook})
-        self._cells = 0
+        self.cells: list[tuple[str, str]] = []  # the label and source of each that has been run
+        self._history: dict[object, list[Statement]] = {}  # the latest version of each cell
+        self._not_run: set[Statement] = set()
+        self._slow: set[int] = set()
         self._binders: list[ast.stmt] = []  # the statements that may bind an answer's name
+        self._replay: Replay | None = None
+        self._started = time.process_time()
         if "get_ipython" in notebook:
             shell = notebook["get_ipython"]()
             self._translate = shell.input_transformer_manager.transform_cell
+            for source in notebook.get("In", [])[:-1]:  # those that ran before the set-up cell
+                self._add_cell(source, source)
             shell.ast_transformers.append(self)
             shell.events.register("post_run_cell", self._after_cell)
             vars(builtins)["__look__"] = lambda n: self.answers.look("__main__", self._binders[n])
@@ -44,48 +48,60 @@ class LiveNotebook:
         return cell
 
     def _after_cell(self, result: Any) -> None:
-        """Jupyter ends a cell at its first error, but the grader goes on. So note what is left."""
-        error = result.error_before_exec or result.error_in_exec
-        steps = traceback.walk_tb(error.__traceback__) if error else []
-        lines = [line for frame, line in steps if frame.f_locals is self.notebook]
         source = result.info.raw_cell.lstrip("\n")  # IPython does not count leading blank lines
-        self._cells += 1
-        register(f"<cell {self._cells}>", source)
-        with warnings.catch_warnings(record=True):  # IPython has shown them already
-            nodes = [node for node in split(source, self._translate) if isinstance(node, ast.stmt)]
-        for node in chain.from_iterable(map(one_import_each, nodes)):
-            statement = Statement(self._cells, "__main__", node)
-            if not error or (lines and (node.end_lineno or 0) < lines[-1]):
-                self.answers.note_success(statement)
-            elif defined_name(node) or is_definition(node):  # never repeat a bare call or a loop
-                self.answers.note_failure(statement, error)
+        statements = self._add_cell(getattr(result.info, "cell_id", None) or source, source)
+        if time.process_time() - self._started > self.rules["top_level_seconds"]:
+            self._slow.add(len(self.cells) - 1)
+        self._started = time.process_time()
+        if error := result.error_before_exec or result.error_in_exec:
+            steps = traceback.walk_tb(error.__traceback__)
+            reached = [0, *(line for frame, line in steps if frame.f_locals is self.notebook)][-1]
+            self._not_run |= {key for key in statements if (key.node.end_lineno or 0) >= reached}
 
-    @contextlib.contextmanager
-    def as_graded(self) -> Iterator[None]:
-        """Make the repairs that the grader makes, and tell the student of each."""
+    def _add_cell(self, identity: object, source: str) -> list[Statement]:
+        index, first_line = len(self.cells), source.strip().partition("\n")[0]
+        self.cells.append((f"the cell `{first_line[:40]}`", source))
+        register(f"<cell {index}>", source)
+        with warnings.catch_warnings(record=True):  # IPython has shown them already
+            statements = statements_of(index, "__main__", source, self._translate)
+        # The version with a syntax error is the one in the notebook now, so earlier ones are gone.
+        broken = {defined_name(node) for _, _, node in statements if isinstance(node, Broken)}
+        for earlier in self._history.values() if broken - {None} else ():
+            earlier[:] = [key for key in earlier if (defined_name(key.node) or "") not in broken]
+        self._history.pop(identity, None)
+        self._history[identity] = statements
+        return statements
+
+    def as_graded(self) -> Replay:
+        """The answers as the grader will find them. Tells the student of what differs here."""
         self.answers.look("__main__")
         for name, answer in self.answers.found.items():
-            if self.notebook.get(name) is not answer:
-                print(f"Note: the stub or a variable had taken over the name `{name}`.")
+            if self.notebook.get(name) is not answer and name in self.answers.written:
+                print(f"Note: the stub, a variable or an import had taken over the name `{name}`.")
                 print("It is your last answer again, as it will be for the grader.")
-        for statement in self.answers.retries():
-            self._retry(statement)
-        strays = self.answers.settle()
-        for name in strays:
-            print(f"Note: your variable `{name}` hides Python's own `{name}`. Please rename it.")
-        try:
-            yield
-        finally:
-            self.notebook.update(strays)
+        self.answers.settle()
+        history = [statement for cell in self._history.values() for statement in cell]
+        needs = Needs(history, self.answers.is_stub)
+        needed = needs.of(self.answers.stubs)
+        if not self._replay or list(needed) != self._replay.statements:
+            self._replay = Replay(self.answers, needs, needed, self._not_run, self.rules)
+        for statement, usage in needed.items():
+            for name in usage.binds & vars(builtins).keys():
+                if not callable(self.notebook.get(name, print)):
+                    print(f"Note: your variable `{name}` hides Python's own `{name}`. Rename it.")
+            if warning := self._warning(statement):
+                print(
+                    f"Warning: your answers depend on {self.cells[statement.cell][0]}.\n{warning}"
+                )
+        return self._replay
 
-    def _retry(self, statement: Statement) -> None:
-        cell, module, node = statement
-        try:
-            Guard(RETRY_SECONDS).run(partial(execute, node, f"<cell {cell}>", self.notebook))
-        except (Exception, TimeUp) as error:
-            self.answers.note_failure(statement, error)
-            return
-        self.answers.note_success(statement)
-        self.answers.look(module, after=node)
-        if name := defined_name(node):
-            print(f"Note: the cell of `{name}` has an error. The grader skips it, as this does.")
+    def _warning(self, statement: Statement) -> str:
+        """What the grader may not manage, though it works here."""
+        if isinstance(statement.node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
+            return ""
+        if statement.cell in self._slow and "(" in ast.unparse(statement.node):
+            return f"The grader stops such code after {self.rules['top_level_seconds']:g} s."
+        found = _LEAVES_PYTHON.search(ast.unparse(statement.node))
+        if found and not any(name in found[2] for name in self.rules["data"]):
+            return "The grader has no network or keyboard, and only the files that you hand in."
+        return ""

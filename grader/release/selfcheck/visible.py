@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import inspect
+import textwrap
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from grader.checking.asserts import run_test_file
 from grader.checking.diagnosis import RecordedCall, outcome_of
 from grader.checking.failures import Explainer
 from grader.checking.proxy import Link, Missing, Proxy
+from grader.checking.records import Failure
 from grader.protocol.stops import Stop, Stopped
 from grader.release.selfcheck.direct import DIRECT
 from grader.release.selfcheck.guard import GuardedCallee
@@ -22,8 +24,15 @@ MOST_PRINTED_LINES = 8
 class VisibleRun:
     """`verdicts` has each test's title, with the report of its failure or None."""
 
-    def __init__(self, modules: Modules, exercise: str, callee: GuardedCallee, stubs: Any) -> None:
-        self.modules, self.callee, self.stubs = modules, callee, stubs
+    def __init__(
+        self,
+        modules: Modules,
+        exercise: str,
+        callee: GuardedCallee,
+        stubs: Any,
+        add_cause: Callable[[Failure], object],
+    ) -> None:
+        self.modules, self.callee, self.stubs, self.add_cause = modules, callee, stubs, add_cause
         self.file = f"test_{exercise}"
         self.verdicts: list[tuple[str, str | None]] = []
         self.stopped = False
@@ -35,6 +44,11 @@ class VisibleRun:
             if self.stopped:  # the other tests would only make the student wait
                 break
         self.passed = not any(report for _, report in self.verdicts)
+
+    def explanation(self, about: dict[str, Any]) -> Iterator[str]:
+        """Why the tests fail. `about` has what the release recorded of this exercise."""
+        if hint := about["hints"].get(fingerprint(self.all_calls(), about["for_effect"])):
+            yield textwrap.fill(f"Hint: these results match a known mistake. {hint}", 94)
 
     def all_calls(self) -> list[RecordedCall]:
         """Run the tests again past any failed `assert`, since later calls tell mistakes apart."""
@@ -59,6 +73,7 @@ class VisibleRun:
 
     def _report(self, error: BaseException, link: Link) -> str:
         failure = Explainer(link, self.modules.load("<describe>").describe).explain(error)
+        self.add_cause(failure)
         if failure.reason == Stop.TOO_SLOW.name:
             self.stopped = True
             failure.message = f"Stopped after {self.callee.guard.seconds:g} s: an endless loop?"
