@@ -1,44 +1,106 @@
-"""How often diagnosis names the mistake in wrong solutions that were written without the catalogue.
+"""`python -m benchmarks.diagnosis [--half tuning]`: how well real learners' mistakes are explained.
 
-python -m benchmarks.diagnosis [FILE]
+`real_functions.toml` lists where each function is, our adapter, and its labels. Their code is
+read from git clones in `--clones`, and runs only confined, as a submission.
 """
 
-import sys
+import hashlib
+import json
+import re
+import subprocess
+import textwrap
 import tomllib
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
+import click
+import nbformat
+
+from benchmarks.measure import REPO
 from grader.course.config import load_assignment
 from grader.judge.session import open_judge
+from grader.result import ExerciseResult
 
-HERE = Path(__file__).parent
+BPE = load_assignment(REPO, "bpe")
+FIRST_OWN_CELL = 3  # after the reference, and our code that goes above theirs
 
 
-def main() -> None:
-    source = Path(sys.argv[1]) if sys.argv[1:] else HERE / "fresh_mistakes.toml"
-    cases = tomllib.loads(source.read_text(encoding="utf-8"))["solutions"]
-    assignment = load_assignment(HERE.parent, "bpe")
-    reference = {path.name: path.read_bytes() for path in assignment.solutions.glob("*.py")}
-    submissions = [
-        (str(number), reference | {f"{case['exercise']}.py": case["code"].encode()})
-        for number, case in enumerate(cases)
+def half_of(function: dict[str, Any]) -> str:
+    """By repository, so that no author is in both halves."""
+    return ["tuning", "held-out"][hashlib.sha256(function["repo"].lower().encode()).digest()[0] % 2]
+
+
+def their_code(function: dict[str, Any], clones: Path) -> list[str]:
+    """Each range of lines that makes up the function."""
+    clone = clones / function["repo"].replace("/", "+")
+    if not clone.exists():
+        url = f"https://github.com/{function['repo']}"
+        subprocess.run(["git", "clone", "--quiet", "--bare", url, clone], check=True)
+    show = ["git", "-C", str(clone), "show", f"{function['commit']}:{function['path']}"]
+    text = subprocess.check_output(show).decode()
+    if "cell" in function:
+        text = "".join(json.loads(text)["cells"][function["cell"]]["source"])
+    lines = text.splitlines()
+    return [
+        textwrap.dedent("\n".join(lines[first - 1 : last])) for first, last in function["lines"]
     ]
-    with open_judge(assignment, shrink=False) as judge:
-        results = {int(result.student): result for result in judge.grade_all(submissions)}
 
+
+def as_notebook(function: dict[str, Any], clones: Path) -> bytes:
+    reference = "".join((BPE.solutions / f"{name}.py").read_text("utf-8") for name in BPE.exercises)
+    reference = re.sub(rf"(?m)^from ({'|'.join(BPE.exercises)}) import .*", "", reference)
+    sources = [reference, function["before"], *their_code(function, clones), function["after"]]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    return str(nbformat.writes(notebook)).encode()
+
+
+def measures(function: dict[str, Any], result: ExerciseResult) -> dict[str, bool]:
+    names = [hint.name for hint in result.diagnosis.hints] if result.diagnosis else []
+    if function["right"]:
+        told = bool(names or result.suspects or result.clues)
+        return {
+            "right": True,
+            "right, and lost points or was told anything": told or not result.passed,
+        }
+    ranges = {f"cell {FIRST_OWN_CELL + n}": first for n, (first, _) in enumerate(function["lines"])}
+    lines = [ranges[one.cell] + one.line - 1 for one in result.suspects if one.cell in ranges]
+    named = any(name in function["true_names"] for name in names)
+    located = any(line in function["faulty_lines"] for line in lines)
+    return {
+        "wrong": True,
+        "passed the tests": result.passed,
+        "named truly": named,
+        "shown a faulty line": located,
+        "named truly, or shown a faulty line": named or located,
+        "given a false name": any(name not in function["true_names"] for name in names),
+        "shown lines, none of them faulty": bool(result.suspects) and not located,
+    }
+
+
+@click.command()
+@click.option("--half", type=click.Choice(["tuning", "held-out"]), default="held-out")
+@click.option("--clones", type=Path, default=REPO / ".benchmark/clones")
+def main(half: str, clones: Path) -> None:
+    listed = tomllib.loads((REPO / "benchmarks/real_functions.toml").read_text("utf-8"))["function"]
+    functions = {function["id"]: function for function in listed if half_of(function) == half}
+    work = [(name, {"work.ipynb": as_notebook(functions[name], clones)}) for name in functions]
     tally: Counter[str] = Counter()
-    for number, case in enumerate(cases):
-        exercise = next(part for part in results[number].exercises if part.name == case["exercise"])
-        name = exercise.diagnosis.name if exercise.diagnosis else ""
-        if exercise.passed:
-            verdict = "not caught"
-        elif not name:
-            verdict = "not named"
-        else:
-            verdict = "named" if name == case.get("mistake") else "misnamed"
-        tally[verdict] += 1
-        print(f"{number:3} {verdict:11}{name or case['exercise']:42}{case['bug']}")
-    print(", ".join(f"{count} {verdict}" for verdict, count in tally.most_common()))
+    with open_judge(BPE) as judge:
+        judge.require_confinement([clones])
+        results = {result.student: result.exercises for result in judge.grade_all(work)}
+    for name, function in functions.items():
+        result = next(part for part in results[name] if part.name == function["exercise"])
+        found = measures(function, result)
+        tally.update({measure: int(holds) for measure, holds in found.items()})
+        if not function["right"]:
+            names = [hint.name for hint in result.diagnosis.hints] if result.diagnosis else []
+            print(name, names, [suspect.line for suspect in result.suspects], end=" ")
+            print(
+                *(measure for measure in found if found[measure] and "," not in measure), sep="; "
+            )
+    for measure, count in tally.items():
+        print(f"{count:4} {measure}")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field
 
 from grader.checking.records import Failure
+from grader.explaining.records import Clues, Suspect
 
 Feedback = Literal["full", "hints", "score"]
 Status = Literal["graded", "unreadable", "grader-error"]
@@ -35,11 +36,19 @@ class Verdict(BaseModel):
     cause: Literal["answer", "rule"] | None = None  # of the lost points
 
 
-class Diagnosis(BaseModel):
-    """The known mistake that the student's code behaves like."""
+class Hint(BaseModel):
+    """A known mistake that the student's code behaves like."""
 
     name: str
     hint: str
+
+
+class Diagnosis(Hint):
+    also: list[Hint] = []  # further mistakes in the same answer
+
+    @property
+    def hints(self) -> list[Hint]:
+        return [self, *self.also]
 
 
 class ExerciseResult(BaseModel):
@@ -51,6 +60,8 @@ class ExerciseResult(BaseModel):
     max_score: int
     tests: list[Verdict]
     diagnosis: Diagnosis | None = None
+    suspects: list[Suspect] = []  # at most two, the likeliest first
+    clues: Clues | None = None
     stand_ins: list[str] = []  # functions that the reference replaced, so as to charge them once
     behaviour: str | None = None  # equal for undiagnosed answers that are wrong in the same way
 

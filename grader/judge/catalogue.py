@@ -1,40 +1,61 @@
-"""The course's known mistakes, ready to be compared with a student's code."""
+"""The calls that each exercise's tests make, and how the course's known mistakes answer them."""
 
 import contextlib
+import io
+from collections import Counter
+from collections.abc import Mapping
 
-from grader.checking.diagnosis import RecordedCall, diagnose
+from grader.checking.replay import RecordedCall, Script, as_scripts, size_of
 from grader.course.config import Assignment
 from grader.course.solutions import variants
+from grader.explaining.examination import symptoms_of
+from grader.explaining.naming import Symptoms
 from grader.judge import trusted
-from grader.protocol.codec import Send
-from grader.protocol.plain import WireError
-from grader.protocol.stops import Stopped
 from grader.protocol.wire import WIRE
-from grader.result import Diagnosis
-from grader.sandbox.calls import CallServer
+from grader.result import ExerciseResult
 from grader.system.timer import TimeUp, cpu_limit
 
-# All the mistakes together get so many times `exercise_seconds`. Most drop out after a few calls.
-MISTAKES_SHARE = 5
+SMALL = 400  # bytes of requests and replies. Longer calls are slow, and rarely needed to explain.
+FAILURES_BEFORE_PREPARING = 2
 
 
 class Catalogue:
+    """Works things out on first use. What the parent has worked out, later forks inherit."""
+
     def __init__(self, assignment: Assignment, calls: dict[str, list[RecordedCall]]) -> None:
-        self.assignment, self.calls = assignment, calls
+        self.assignment, self._calls = assignment, calls
         self.mistakes = {mistake.name: mistake for mistake in variants(assignment, "mistakes")}
         for mistake in self.mistakes.values():
             trusted.load(assignment, mistake)  # compiles it for all forks, and reports its errors
+        self._failures: Counter[str] = Counter()
+        self._scripts: dict[str, list[Script]] = {}
+        self._symptoms: dict[tuple[str, bool], Mapping[str, Symptoms]] = {}
 
-    def diagnose(self, exercise: str, server: CallServer, send: Send) -> Diagnosis | None:
-        suspects = {
-            name: trusted.replies(self.assignment, mistake)
-            for name, mistake in self.mistakes.items()
-            if mistake.exercise == exercise
-        }
-        seconds = self.assignment.limits.exercise_seconds
-        server.allow(seconds)
-        give_up = contextlib.suppress(Stopped, TimeUp, WireError, RecursionError)
-        with give_up, cpu_limit(MISTAKES_SHARE * seconds):
-            if name := diagnose(WIRE, send, self.calls.get(exercise, []), suspects):
-                return Diagnosis(name=name, hint=self.mistakes[name].hint)
-        return None
+    def expect_more(self, result: ExerciseResult) -> None:
+        """Once an exercise has been failed a few times, prepare it for all the later forks."""
+        self._failures[result.name] += not result.passed
+        if self._failures[result.name] == FAILURES_BEFORE_PREPARING:
+            self.symptoms(result.name, small=True)
+
+    def scripts(self, exercise: str, small: bool) -> list[Script]:
+        if exercise not in self._scripts:
+            self._scripts[exercise] = as_scripts(WIRE, self._calls.get(exercise, []))
+        return [
+            script for script in self._scripts[exercise] if not small or size_of(script) <= SMALL
+        ]
+
+    def symptoms(self, exercise: str, small: bool) -> Mapping[str, Symptoms]:
+        if (exercise, small) not in self._symptoms:
+            found, scripts = {}, self.scripts(exercise, small)
+            for name, mistake in self.mistakes.items():
+                if mistake.exercise == exercise:
+                    with (
+                        contextlib.suppress(TimeUp),  # `grader verify` reports one that is too slow
+                        cpu_limit(self.assignment.limits.exercise_seconds),
+                        contextlib.redirect_stdout(io.StringIO()),
+                    ):
+                        found[name] = symptoms_of(
+                            WIRE, trusted.replies(self.assignment, mistake), scripts
+                        )
+            self._symptoms[exercise, small] = found
+        return self._symptoms[exercise, small]

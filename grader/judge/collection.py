@@ -24,7 +24,7 @@ _UNUSED_PLUGINS = """cacheprovider capture debugging doctest faulthandler junitx
     unraisableexception warnings"""
 
 
-@dataclass
+@dataclass(eq=False)
 class Test:
     """A test function. If it is parametrized, all its cases must pass."""
 

@@ -15,11 +15,12 @@ from grader.course.config import Assignment
 from grader.course.stubs import read_stubs
 from grader.errors import CannotGrade, Unreadable
 from grader.judge.catalogue import Catalogue
+from grader.judge.feedback import Feedback
 from grader.judge.forks import count_cores, in_forks
 from grader.judge.rehearsal import rehearse
-from grader.judge.scoring import Scoring
+from grader.judge.scoring import Attempt, Scoring
 from grader.judge.suite import Suite
-from grader.result import Result, Status
+from grader.result import ExerciseResult, Result, Status
 from grader.sandbox.calls import CallServer
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.notebook_run import NotebookRun
@@ -38,9 +39,9 @@ Job = tuple[str, Files] | tuple[str, Files, str | None]  # the arguments of `Jud
 class Judge:
     """Holds all that does not depend on the student, ready for the forks to inherit."""
 
-    def __init__(self, assignment: Assignment, launcher: Launcher, hidden: bool, shrink: bool):
+    def __init__(self, assignment: Assignment, launcher: Launcher, hidden: bool, in_depth: bool):
         self.assignment, self.launcher = assignment, launcher
-        self.hidden, self.shrink = hidden, shrink
+        self.hidden, self.in_depth = hidden, in_depth
         self.stubs = read_stubs(assignment)
         self.suite = Suite(assignment, self.stubs, hidden)
         self.catalogue = Catalogue(assignment, rehearse(self.suite))
@@ -60,6 +61,8 @@ class Judge:
         outcomes = in_forks(lambda job: self._in_fork(*job), submissions, jobs or count_cores())
         for (student, *_), result in outcomes:
             died = "The grader's process died, perhaps for lack of memory. Grade it again."
+            for exercise in result.exercises if result else ():
+                self.catalogue.expect_more(exercise)
             yield result or self.without_score(student, "grader-error", died)
 
     def without_score(self, student: str, status: Status, *notes: str) -> Result:
@@ -96,8 +99,11 @@ class Judge:
         work = choose_work(files, self.assignment, self.stubs, chosen)
         run = NotebookRun(self.assignment, self.stubs, work.cells)
         with run.kernel(self.launcher, work.neighbours(files), deadline) as kernel:
-            scoring = Scoring(self.suite, self.catalogue, CallServer(kernel), run)
-            exercises = scoring.exercises(self.shrink)
+            scoring = Scoring(self.suite, CallServer(kernel), run)
+            attempts = scoring.best_attempts()
+            exercises = [self._explained(scoring, attempt) for attempt in attempts]
+        if self.assignment.feedback != "full":
+            self._explain_visible_tests(run, work.neighbours(files), deadline, attempts, exercises)
         result = self.without_score(student, "graded", *work.notes, *run.notes)
         result.exercises, result.score = exercises, sum(each.score for each in exercises)
         result.file, result.cells, result.concerns = work.file, work.cells, work.concerns
@@ -108,6 +114,34 @@ class Judge:
         elif not kernel:
             result.concerns.append("It ended its kernel on every attempt.")
         return result
+
+    def _explained(self, scoring: Scoring, attempt: Attempt) -> ExerciseResult:
+        feedback = Feedback(scoring, self.catalogue, attempt)
+        result = feedback.result()
+        if self.assignment.feedback == "full":
+            feedback.add_details(result, self.in_depth)
+        return result
+
+    def _explain_visible_tests(
+        self,
+        run: NotebookRun,
+        files: Files,
+        deadline: float,
+        attempts: list[Attempt],
+        results: list[ExerciseResult],
+    ) -> None:
+        """Code that has seen hidden inputs may repeat them in all it says, so ask a new kernel."""
+        failing = [
+            (attempt, result)
+            for attempt, result in zip(attempts, results)
+            if not all(verdict.passed or verdict.hidden for verdict in result.tests)
+        ]
+        if failing:
+            with run.kernel(self.launcher, files, deadline) as kernel:
+                scoring = Scoring(self.suite, CallServer(kernel), run)
+                for attempt, result in failing:
+                    visible = scoring.attempt(attempt.exercise, attempt.set_up, hidden=False)
+                    Feedback(scoring, self.catalogue, visible).add_details(result, self.in_depth)
 
     def _limit_this_process(self) -> None:
         """Tests and stand-ins work on the student's values, so the judge needs limits too."""

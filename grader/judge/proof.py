@@ -39,7 +39,7 @@ def prove(assignment: Assignment, jobs: int | None) -> tuple[list[SolutionCheck]
         str(variant.path): modules(assignment, variant) for variant in alternatives + mistakes
     }
     # The author gets full feedback. Shrinking is off, since it changes no verdict.
-    with open_judge(assignment.model_copy(update={"feedback": "full"}), shrink=False) as judge:
+    with open_judge(assignment.model_copy(update={"feedback": "full"}), in_depth=False) as judge:
         submissions = ((name, _files(solution)) for name, solution in solutions.items())
         results = {result.student: result for result in judge.grade_all(submissions, jobs)}
         gaps = list(_missing_tests(assignment, judge))

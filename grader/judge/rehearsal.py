@@ -7,8 +7,8 @@ import time
 import pytest
 
 from grader.checking.asserts import Mismatch
-from grader.checking.diagnosis import RecordedCall
 from grader.checking.proxy import Link
+from grader.checking.replay import RecordedCall
 from grader.errors import UserError
 from grader.judge import trusted
 from grader.judge.cases import Body
@@ -36,7 +36,7 @@ def _rehearse(suite: Suite, exercise: str) -> list[RecordedCall]:
     reference, calls = trusted.replies(suite.assignment), []
 
     def send(request: bytes) -> bytes:
-        calls.append(RecordedCall(request, reference(request)))
+        calls.append(RecordedCall(request, reference(request), test))
         return calls[-1].reply
 
     link = Link(WIRE, send, suite.stubs)

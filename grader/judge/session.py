@@ -13,11 +13,14 @@ if TYPE_CHECKING:
 
 @contextmanager
 def open_judge(
-    assignment: Assignment, hidden: bool = True, shrink: bool = True
+    assignment: Assignment, hidden: bool = True, in_depth: bool = True
 ) -> Iterator["Judge"]:
-    """A mistake in the course is a `UserError` here, before any grading."""
+    """A mistake in the course is a `UserError` here, before any grading.
+
+    Without `in_depth`, a failure gets the name of its mistake, but no smaller input or clue.
+    """
     with closing(Launcher(assignment)) as launcher:
         # Imported only now, so that the kernels' parent warms up on another core meanwhile.
         from grader.judge.grading import Judge
 
-        yield Judge(assignment, launcher, hidden, shrink)
+        yield Judge(assignment, launcher, hidden, in_depth)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from grader.checking.diagnosis import outcome_of
+from grader.checking.replay import outcome_of
 from grader.course.config import Assignment
 from grader.course.solutions import variants
 from grader.judge import trusted

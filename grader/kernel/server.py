@@ -6,6 +6,7 @@ import socket
 import sys
 from typing import NoReturn
 
+from grader.inspection.inspector import Inspector
 from grader.kernel.stand_ins import install
 from grader.protocol.callee import Callee, Namespace
 from grader.protocol.messages import Forked
@@ -40,5 +41,6 @@ def _serve(line: socket.socket, callee: Callee, checked: Namespace) -> None:
     if as_checked:
         callee.answers.update(checked)
     fix_random_seeds()
+    inspector = Inspector(callee)
     while True:
-        line.sendall(frame(callee.reply(read_frame(line))))
+        line.sendall(frame(inspector.reply(read_frame(line))))

@@ -127,6 +127,39 @@ class Exhausted(NamedTuple):
     trace: Trace
 
 
+# Explaining a failure, in a call server that is thrown away afterwards
+
+
+class Inspect(NamedTuple):
+    """Start on the answers with these names. The reply is an empty `Edits`."""
+
+    names: list[str]
+
+
+class Observe(NamedTuple):
+    """Answer another request, and watch the student's code meanwhile."""
+
+    request: bytes
+    edit: int  # the index in `Edits` of the one to make first, or -1
+    most_steps: int
+    with_rows: bool
+
+
+class Observed(NamedTuple):
+    reply: bytes
+    steps: int  # how many lines ran
+    lines: list[tuple[str, int]]  # which, by cell and number
+    rows: list[tuple[str, int, str]]  # the same in order, with the variables that each changed
+
+
+class ListEdits(NamedTuple):
+    """What can be edited in the code that has been observed."""
+
+
+class Edits(NamedTuple):
+    edits: list[tuple[str, int, str]]  # the cell, the line, and the kind of fault that it repairs
+
+
 Request = Read | Call
 Reply = Returned | Raised | Absent | OtherArguments | Unsendable | Exhausted
 MESSAGES: list[Any] = [kind for kind in globals().values() if hasattr(kind, "_fields")]

@@ -4,7 +4,7 @@ import functools
 from collections import defaultdict
 from typing import Any
 
-from grader.checking.diagnosis import outcome_of
+from grader.checking.replay import outcome_of
 from grader.course.config import Assignment
 from grader.course.solutions import Variant, variants
 from grader.course.stubs import read_stubs

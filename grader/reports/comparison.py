@@ -21,7 +21,9 @@ def compare(failure: Failure, width: int) -> list[Row]:
     values = {"Returned": returned, "Compared as": compared, "Expected": expected}
     rows = [_row(label, value.text, value.mark) for label, value in values.items() if value]
     yours, right = (_escaped((value and value.described) or "") for value in (returned, expected))
-    is_marked = yours and right and yours != right
+    if yours == right:  # the difference is in something that the description leaves out
+        yours = right = ""
+    is_marked = yours and right
     rows += _spell_out(*rows[-2:]) if len(rows) > 1 else []
     for label, text, other in (("Yours reads", yours, right), ("Should read", right, yours)):
         if text:

@@ -1,17 +1,16 @@
 """Running one exercise's visible tests in a notebook, from the very file that pytest runs."""
 
 import ast
-import hashlib
 import inspect
 import textwrap
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from grader.checking.asserts import run_test_file
-from grader.checking.diagnosis import RecordedCall, outcome_of
 from grader.checking.failures import Explainer
 from grader.checking.proxy import Link, Missing, Proxy
 from grader.checking.records import Failure
+from grader.checking.replay import NOTHING, RecordedCall, digest, outcome_of
 from grader.protocol.stops import Stop, Stopped
 from grader.release.selfcheck.direct import DIRECT
 from grader.release.selfcheck.guard import GuardedCallee
@@ -89,20 +88,12 @@ def fingerprint(calls: list[RecordedCall], for_effect: list[int]) -> str:
 
     A handout holds the fingerprints of the known mistakes, and none of their code.
     """
-    outcomes = [
-        outcome_of(DIRECT, call.reply, index in for_effect) for index, call in enumerate(calls)
-    ]
-    return hashlib.sha256(_in_order(outcomes).encode()).hexdigest()[:16]
-
-
-def _in_order(value: Any) -> str:
-    """A value as text that does not depend on the order of a dict or set."""
-    if isinstance(value, dict | set | frozenset):
-        entries = value.items() if isinstance(value, dict) else value
-        return f"{{{','.join(sorted(map(_in_order, entries)))}}}"
-    if isinstance(value, list | tuple):
-        return f"[{','.join(map(_in_order, value))}]"
-    return ascii(value).removesuffix(".0")
+    outcomes = [outcome_of(DIRECT, call.reply) for call in calls]
+    for index in for_effect:
+        outcomes[index : index + 1] = [
+            one if one.exception else NOTHING for one in outcomes[index : index + 1]
+        ]
+    return digest([outcome[:2] for outcome in outcomes])
 
 
 def _run_cases(test: Callable[..., object], link: Link) -> Iterator[BaseException]:

@@ -1,0 +1,115 @@
+"""Making the tests' calls again, of any code, and reducing each reply to what can be compared."""
+
+import functools
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from grader.checking.proxy import Handle, number_of
+from grader.protocol.codec import Codec, Send, kind_of
+from grader.protocol.messages import Raised, Returned
+
+
+class Outcome(NamedTuple):
+    """A reply, reduced to what two answers are compared on: `[1, 2]` equals `(1, 2)`."""
+
+    digest: str  # of the value; for any exception it is "raised"
+    exception: str = ""  # its built-in type
+    message: str = ""  # without its numbers
+
+
+class RecordedCall(NamedTuple):
+    """A request that a test makes of the reference, and its reply."""
+
+    request: bytes
+    reply: bytes
+    test: Any = None
+
+    def is_for_effect(self, codec: Codec) -> bool:
+        """Whether it is like `station.record(1)`, of which the tests want no result."""
+        return bool(codec.handles(self.request)) and outcome_of(codec, self.reply) == NOTHING
+
+
+Script = list[RecordedCall]  # one call, or all the calls that concern one object
+
+
+def as_scripts(codec: Codec, calls: Iterable[RecordedCall]) -> list[Script]:
+    """The calls, in groups that can each be made alone. The shortest come first."""
+    scripts: list[Script] = []
+    owners: dict[int, Script] = {}  # by handle
+    for call in calls:
+        script, *others = [owners[number] for number in codec.handles(call.request)] or [[]]
+        if not script:
+            scripts.append(script)
+        for other in others:
+            script += [earlier for earlier in other if earlier not in script]
+        script.append(call)
+        owners.update(dict.fromkeys(codec.handles(call.reply), script))
+    return sorted(scripts, key=size_of)
+
+
+def size_of(script: Script) -> int:
+    return sum(len(call.request) + len(call.reply) for call in script)
+
+
+@dataclass
+class Replay:
+    """Makes the recorded calls of other code, whose objects have other handles."""
+
+    codec: Codec
+    send: Send
+    _numbers: dict[int, int] = field(default_factory=dict)  # by the reference's handle numbers
+
+    def reply(self, call: RecordedCall) -> bytes:
+        """That code's reply. Where the tests want no result, any result counts as right."""
+        codec, request = self.codec, call.request
+        if needed := codec.handles(request):
+            if not self._numbers.keys() >= set(needed):  # the call that should make one failed
+                return codec.encode(Raised("AttributeError", "AttributeError", "", "", []))
+            message = codec.decode(request, lambda number, _: Handle(self._numbers[number]))
+            request = codec.encode(message, number_of)
+        reply = self.send(request)
+        if made := codec.handles(call.reply):
+            self._numbers.update(zip(made, codec.handles(reply)))
+        is_ignored = needed and call.is_for_effect(codec) and kind_of(reply) is Returned
+        return call.reply if is_ignored else reply
+
+
+def decode(codec: Codec, message: bytes) -> Any:
+    """A message, in which one object is as good as another."""
+    return codec.decode(message, lambda *_: "an object")
+
+
+@functools.lru_cache(maxsize=1024)  # on most calls, most replies are the same bytes
+def outcome_of(codec: Codec, reply: bytes) -> Outcome:
+    match decode(codec, reply):
+        case Returned(value=value):
+            return Outcome(digest(value))
+        case Raised(built_in=built_in, message=message):
+            return Outcome("raised", built_in, re.sub(r"\d+", "", message))
+    return Outcome(kind_of(reply).__name__)
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(comparable(value).encode()).hexdigest()[:12]
+
+
+def comparable(value: Any) -> str:
+    """A value as text, without what no test minds: list or tuple, key order, the last digits."""
+    if isinstance(value, dict | set | frozenset):
+        entries = value.items() if isinstance(value, dict) else value
+        return f"{{{','.join(sorted(map(comparable, entries)))}}}"
+    if isinstance(value, list | tuple):  # most items are integers, which need no call
+        items = (f"{item:x}" if type(item) is int else comparable(item) for item in value)
+        return f"[{','.join(items)}]"
+    if isinstance(value, float):
+        rounded = float(f"{value:.9g}")
+        return f"{int(rounded):x}" if rounded.is_integer() else repr(rounded)
+    if hasattr(value, "tolist"):  # an array; an empty one may still claim a vast shape
+        return comparable(value.tolist() if value.size else [])
+    return f"{value:x}" if type(value) is int else ascii(value)
+
+
+NOTHING = Outcome(digest(None))

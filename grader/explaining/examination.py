@@ -1,0 +1,123 @@
+"""The four steps, for one exercise of one student. The judge and the handout both start here."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+from grader.checking.notation import write_call
+from grader.checking.proxy import Exchange, Handle, Link
+from grader.checking.replay import Outcome, Replay, Script, decode, outcome_of
+from grader.checking.values import printable
+from grader.explaining.locating import Lab, locate
+from grader.explaining.naming import Symptoms, name_mistakes
+from grader.explaining.patterns import Sample, pattern
+from grader.explaining.records import Clues, Excerpt, Step, Suspect
+from grader.protocol.codec import Codec, Send
+from grader.protocol.messages import Call, Edits, Inspect, Returned
+
+MOST_STOPPED_CALLS = 4  # of code that loops for ever; the calls after them are not made
+CONTEXT_LINES = 3  # shown above and below a suspect
+SHOWN_STEPS = 24
+
+
+def symptoms_of(codec: Codec, mistake: Send, scripts: Sequence[Script]) -> Symptoms:
+    """How a known mistake answers the calls that it gets wrong."""
+    calls, replay = chain.from_iterable(scripts), Replay(codec, mistake)
+    pairs = (
+        (outcome_of(codec, replay.reply(call)), outcome_of(codec, call.reply)) for call in calls
+    )
+    return {index: known for index, (known, right) in enumerate(pairs) if known[:2] != right[:2]}
+
+
+class Examination:
+    """Makes the scripts' calls of the student's code, and then explains the wrong replies."""
+
+    def __init__(
+        self, lab: Lab, names: list[str], scripts: Sequence[Script], may_loop: bool
+    ) -> None:
+        self.lab, self.codec = lab, lab.codec
+        lab.ask(Inspect(names), Edits)
+        self.tried: list[tuple[Script, list[bytes]]] = []
+        replay, stopped = Replay(lab.codec, lab.send), 0
+        for script in scripts:
+            replies = lab.run(script).replies if may_loop else list(map(replay.reply, script))
+            self.tried.append((script, replies))
+            stopped += any(self._outcome(reply).digest == "Exhausted" for reply in replies)
+            if stopped == MOST_STOPPED_CALLS:
+                break
+        self.calls = [pair for script, replies in self.tried for pair in zip(script, replies)]
+        self.wrong = {
+            index
+            for index, (call, reply) in enumerate(self.calls)
+            if lab.first_wrong([call], [reply])
+        }
+
+    def names(self, catalogue: Mapping[str, Symptoms]) -> list[str]:
+        return name_mistakes(
+            [self._outcome(reply) for _, reply in self.calls], self.wrong, catalogue
+        )
+
+    def clues(
+        self, failed: Sequence[object], sources: Mapping[str, str], clues: Clues
+    ) -> list[Suspect]:
+        """Fill in `clues`, and return the suspects.
+
+        A reply counts as wrong only in a `failed` test, since a contract may allow several.
+        """
+        by_kind: dict[object, list[Script]] = defaultdict(list)
+        right = []
+        for script, replies in self.tried:
+            if not (reply := self.lab.first_wrong(script, replies)):
+                right.append(script)
+            elif script[-1].test in failed:
+                outcome = self._outcome(reply)
+                by_kind[outcome.exception or outcome.digest == "Exhausted"].append(script)
+        if not (wrong := sorted(by_kind.values(), key=len, reverse=True)):
+            return []
+
+        def code_at(cell: str, first: int, last: int) -> list[str]:
+            lines = sources.get(cell, "").split("\n")[first - 1 : last]
+            return [printable(line.rstrip(), 200) for line in lines]
+
+        clues.pattern = self._pattern(failed)
+        shortest = next(script for script, _ in self.tried if any(script in kind for kind in wrong))
+        rows = self.lab.run(shortest, rows=True).rows
+        clues.traced_call, clues.more_steps = self._written(shortest), len(rows) > SHOWN_STEPS
+        for cell, line, changes in rows[:SHOWN_STEPS]:
+            for code in code_at(cell, line, line):
+                clues.steps.append(Step(line, code.strip(), printable(changes, 300)))
+        suspects = []
+        for (cell, line), advice in locate(self.lab, wrong, right).items():
+            for code in code_at(cell, line, line):
+                first = max(line - CONTEXT_LINES, 1)
+                around = code_at(cell, first, line + CONTEXT_LINES)
+                clues.excerpts.append(Excerpt(first, around, printable(advice, 100)))
+                suspects.append(Suspect(cell, line, code.strip()))
+        return suspects
+
+    def _pattern(self, failed: Sequence[object]) -> str:
+        wrong: list[Sample] = []
+        right: list[Sample] = []
+        for index, (call, reply) in enumerate(self.calls):
+            request, *results = (
+                decode(self.codec, data) for data in (call.request, reply, call.reply)
+            )
+            if type(request) is Call and all(isinstance(each, Returned) for each in results):
+                sample = Sample(request.arguments, *(result.value for result in results))
+                if index not in self.wrong or call.test in failed:
+                    (wrong if index in self.wrong else right).append(sample)
+        return pattern(wrong, right)
+
+    def _written(self, script: Script) -> str:
+        link = Link(self.codec, bytes, {})
+        for call in script:
+            link.recent.append(Exchange(call.request))
+            if type(request := link.decode(call.request)) is Call and isinstance(
+                request.target, Handle
+            ):
+                link.method_calls.append(call.request)
+            link.decode(call.reply)
+        return printable(write_call(link, script[-1].request), 300)
+
+    def _outcome(self, reply: bytes) -> Outcome:
+        return outcome_of(self.codec, reply)

@@ -1,0 +1,66 @@
+"""Naming mistakes by their behaviour: each is matched on the calls where it shows."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from grader.checking.replay import Outcome
+
+Symptoms = Mapping[int, Outcome]  # a mistake's outcome of each call that it gets wrong, by index
+
+MOST_NAMES = 3
+# Code with a known mistake may still differ from the catalogue's on a few calls. It may get an edge
+# case right by a check of its own, or wrong in another way through a second fault.
+MATCHES_PER_RIGHT_CALL = 9
+MATCHES_PER_OTHER_RESULT = 3
+ENOUGH_MATCHES = 3  # fewer may be chance, unless they are all that is wrong
+# One mistake raises different exceptions in different code. So if it raises on few calls, those
+# calls identify it. If it raises on more than this share, the exception must be the same as well.
+RARE = 1 / 4
+_TYPING_ERRORS = ("NameError", "AttributeError")
+
+
+class Match(NamedTuple):
+    strength: float
+    calls: frozenset[int]  # that it explains
+
+
+def name_mistakes(
+    theirs: Sequence[Outcome], wrong: set[int], catalogue: Mapping[str, Symptoms]
+) -> list[str]:
+    """The mistakes that explain the `wrong` ones among their outcomes, the widest first."""
+    named: dict[str, frozenset[int]] = {}
+    while len(named) < MOST_NAMES:
+        unexplained = wrong.difference(*named.values())
+        matches = {
+            name: match
+            for name, symptoms in catalogue.items()
+            if (match := _match(symptoms, theirs, wrong, unexplained))
+        }
+        best = sorted(matches, key=lambda name: -matches[name].strength)[:2]
+        if not best or (len(best) == 2 and matches[best[0]] == matches[best[1]]):  # never guess
+            break
+        named[best[0]] = matches[best[0]].calls
+    return sorted(named, key=lambda name: -len(named[name]))
+
+
+def _match(
+    symptoms: Symptoms, theirs: Sequence[Outcome], wrong: set[int], unexplained: set[int]
+) -> Match | None:
+    shows = {index for index in symptoms if index < len(theirs)}
+    is_rare = len(shows) <= RARE * len(theirs)
+
+    def agrees(index: int) -> bool:
+        known, outcome = symptoms[index], theirs[index]
+        any_exception = is_rare and outcome.exception not in _TYPING_ERRORS
+        return known == outcome or (any_exception and known.digest == outcome.digest)
+
+    if not (same := frozenset(filter(agrees, shows & unexplained))):
+        return None
+    # The same wrong outcome where the mistake gives another is a sign of a different cause.
+    alike = {theirs[index] for index in same}
+    others = sum(index in shows or theirs[index] in alike for index in unexplained - same)
+    against = MATCHES_PER_RIGHT_CALL * len(shows - wrong) + MATCHES_PER_OTHER_RESULT * others
+    if against > len(same) or (len(same) < ENOUGH_MATCHES and same != unexplained):
+        return None
+    exact = sum(symptoms[index] == theirs[index] for index in same)
+    return Match(len(same) - against + exact / (len(same) + 1), same)

@@ -1,0 +1,73 @@
+"""Watching one call of a student's code line by line, within a count of steps."""
+
+import reprlib
+import sys
+import traceback
+from collections.abc import Callable, Collection
+from types import CodeType, FrameType
+from typing import Any
+
+from grader.system.timer import TimeUp
+
+# An edited loop may double a list on each turn, so a call's variables are weighed now and then.
+STEPS_BETWEEN_WEIGHINGS, BYTES_PER_STEP = 8, 200
+MOST_ROWS = 200
+
+_short = reprlib.Repr()
+_short.maxlist = _short.maxtuple = _short.maxset = 12
+_short.maxdict, _short.maxstring, _short.maxother = 6, 40, 40
+
+
+class OutOfSteps(TimeUp):
+    """A count of steps, unlike a clock, gives the same outcome on any machine."""
+
+
+class Watcher:
+    """Follows only the exercise's own code, and not the answers to others that it calls."""
+
+    def __init__(self, locate: Callable[[FrameType], str | None], others: Collection[CodeType]):
+        self._locate, self._others = locate, others
+        self.places: dict[CodeType, str] = {}  # of each function seen; empty if it is not followed
+
+    def run(self, call: Callable[[], bytes], most_steps: int, with_rows: bool) -> bytes:
+        """Afterwards, `lines` has those that ran, and `rows` the variables that each changed."""
+        self.steps, self._most_steps, self._with_rows = 0, most_steps, with_rows
+        self.lines: dict[tuple[CodeType, int], None] = {}
+        self.rows: list[tuple[str, int, str]] = []
+        self._frames: dict[FrameType, tuple[int, dict[str, str]]] = {}
+        earlier = sys.gettrace()
+        sys.settrace(self._on_call)
+        try:
+            return call()
+        finally:
+            sys.settrace(earlier)
+
+    def _on_call(self, frame: FrameType, *_: object) -> Any:
+        if (code := frame.f_code) not in self.places:
+            callers = (caller.f_code for caller, _ in traceback.walk_stack(frame))
+            place = self._locate(frame) or ""
+            is_helping_others = place and any(caller in self._others for caller in callers)
+            self.places[code] = "" if is_helping_others else place
+        return self._on_step if self.places[code] else None
+
+    def _on_step(self, frame: FrameType, event: str, _: object) -> Any:
+        if self._with_rows and frame.f_code.co_name.isidentifier():  # not a lambda or comprehension
+            self._add_row(frame)
+        if event == "line":
+            self.lines[frame.f_code, frame.f_lineno] = None
+            self.steps += 1
+            if self.steps % STEPS_BETWEEN_WEIGHINGS == 0:
+                weight = sum(map(sys.getsizeof, frame.f_locals.values()))
+                if max(self.steps, weight / BYTES_PER_STEP) > self._most_steps:
+                    raise OutOfSteps
+        return self._on_step
+
+    def _add_row(self, frame: FrameType) -> None:
+        if len(self.rows) < MOST_ROWS:
+            line, before = self._frames.get(frame, (frame.f_code.co_firstlineno, {}))
+            now = {name: _short.repr(value) for name, value in frame.f_locals.items()}
+            self._frames[frame] = frame.f_lineno, now
+            if changes := [
+                f"{name} = {now[name]}" for name in now if now[name] != before.get(name)
+            ]:
+                self.rows.append((self.places[frame.f_code], line, "; ".join(changes)))
