@@ -24,7 +24,8 @@
 # - Invalid bytes raise no error and are not dropped: they become `�`, just as
 #   `.decode("utf-8", errors="replace")` has it.
 # - `ids` is any list of bytes and ids from `merges`. An empty list gives `""`.
-# - `merges` is a table such as `train` returns. Use the one passed in, and leave it unchanged.
+# - `merges` is a table such as `train` returns: here its ids count up from 256, with no gaps. Use
+#   the one passed in, and leave it unchanged.
 #
 # <details><summary>Stuck? A nudge</summary>
 #

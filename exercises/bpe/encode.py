@@ -23,8 +23,9 @@
 # - Merges apply in the order in which they were learned, each one everywhere in the sequence, from
 #   left to right.
 # - `merges` is a table such as `train` returns: its ids rise in the dict's order, and each pair is
-#   made of bytes or earlier ids. It may be empty, or written by hand. Use the table that is
-#   passed in, not a global one, and leave it unchanged.
+#   made of bytes or earlier ids. It may be empty, or written by hand with ids that skip numbers.
+#   Use the table that is passed in, not a global one, and leave it unchanged.
+# - Each call returns a new list, which later calls leave alone.
 #
 # <details><summary>Stuck? A nudge</summary>
 #

@@ -22,7 +22,8 @@
 # - Every occurrence of `pair` is replaced, from left to right: `[1, 1, 1]` becomes `[9, 1]`,
 #   not `[1, 9]`.
 # - All other ids stay, in order. `ids` may be empty, and the pair may not occur at all.
-# - The list `ids` itself is left unchanged.
+# - The list `ids` itself is left unchanged. Each call returns a list of its own, even if there is
+#   nothing to merge: never `ids` itself, nor a list that a later call changes.
 #
 # <details><summary>Stuck? A nudge</summary>
 #

@@ -21,7 +21,8 @@
 # - Overlapping occurrences all count, as in the example.
 # - An id is any whole number from 0 up. Order within a pair matters: `(1, 2)` is not `(2, 1)`.
 # - A pair that does not occur is not in the dict. Fewer than two ids give `{}`.
-# - Each call starts from nothing: no counts are left over from an earlier call.
+# - Each call starts from nothing and returns a new dict, which later calls leave alone. The list
+#   `ids` is left unchanged.
 #
 # <details><summary>Stuck? A nudge</summary>
 #

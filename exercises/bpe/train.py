@@ -28,7 +28,7 @@
 # - **A tie goes to the pair that comes first in the current sequence**: of the tied pairs, the one
 #   whose first occurrence is furthest to the left.
 # - When no pair is left, stop early and return the merges so far. An empty text gives `{}`.
-# - Each call starts from an empty table.
+# - Each call starts from an empty table and returns a new dict, which later calls leave alone.
 #
 # <details><summary>Stuck? A nudge</summary>
 #

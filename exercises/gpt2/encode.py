@@ -22,6 +22,7 @@
 # - Each merge makes a new token, out of symbols and the tokens of earlier merges.
 # - `vocab` holds the special tokens, the merged tokens and each symbol that this text needs. It may
 #   hold no more than that, and may be numbered in any way: an id is not a rank.
+# - Each call returns a new list, which later calls leave alone. The arguments are left unchanged.
 #
 # <details><summary>Stuck? A nudge</summary>
 #

@@ -14,6 +14,7 @@
 # - The first line of `merges_txt` is a header that starts with `#version:`. **Every other line is a
 #   merge**, whatever it starts with.
 # - Lines end with `"\n"`, but the last one may lack it.
+# - Each call returns a new dict and a new list, which later calls leave alone.
 
 # %%
 import json  # noqa: F401

@@ -12,6 +12,8 @@
 # - Wherever the two tokens of `pair` stand side by side, they are joined, from left to right:
 #   `["a", "a", "a"]` becomes `["aa", "a"]`.
 # - All other tokens stay, in order. `tokens` may be empty, and is itself left unchanged.
+# - Each call returns a list of its own, even if there is nothing to merge: never `tokens` itself,
+#   nor a list that a later call changes.
 
 
 # %%

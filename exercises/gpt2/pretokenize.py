@@ -14,7 +14,8 @@
 # for a lower-case letter or `"Nd"` for a decimal digit. The first of the two is all you need.
 #
 # **The contract.** `pretokenize(text)` returns a list of pieces that join up to `text`. An empty
-# text has no pieces. Each character is of one of four kinds:
+# text has no pieces. Each call returns a new list, which later calls leave alone. Each character is
+# of one of four kinds:
 #
 # - a *letter*, if its category starts with `L`;
 # - a *number*, if its category starts with `N`;

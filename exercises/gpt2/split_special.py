@@ -22,6 +22,7 @@
 # - A special token is any string but the empty one, and matches only itself. There may be none.
 # - Search from the left. If several special tokens start at the same place, the longest wins,
 #   however they are listed. Go on searching after its end.
+# - Each call returns a new list, which later calls leave alone.
 #
 # <details><summary>Stuck? A nudge</summary>
 #

@@ -34,6 +34,7 @@
 #   Its merge is still recorded.
 # - Stop when the vocabulary has `vocab_size` entries, or no pair is left. `vocab_size` always has
 #   room for the special tokens and the alphabet.
+# - Each call returns a new dict and a new list, which later calls leave alone.
 #
 # <details><summary>Stuck? A nudge</summary>
 #

@@ -23,6 +23,7 @@
 #
 # - `piece_counts` maps each piece, already spelled in symbols, to how often it occurs. It may be
 #   empty, but no piece is.
+# - Each call returns a new list, which later calls leave alone. `piece_counts` is left unchanged.
 # - The merges are those that `train` would learn. So in a tie the smallest ids win: symbols come in
 #   the order of their characters, and after them the merged tokens, in the order they were made.
 # - **Most of the points are for speed.** A hidden test asks for hundreds of merges from thousands

@@ -23,6 +23,7 @@
 # - The symbols are the word's characters, exactly as they are, and then `"</w>"`. The marker is
 #   *one* symbol, although it is written with four characters.
 # - The words stay in the order in which they were given. That order will decide ties.
+# - Each call returns a new dict, which later calls leave alone. `frequencies` is left unchanged.
 # - `frequencies` may be empty. In every step you may assume that a frequency is at least 1, and
 #   that a word is not empty and holds neither white space nor `</w>`.
 #

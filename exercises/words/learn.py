@@ -23,6 +23,7 @@
 #   each from left to right.
 # - There are `num_merges` rounds, which may be 0. When no pair is left, stop early and return the
 #   merges so far.
+# - Each call returns a new list, which later calls leave alone. `frequencies` is left unchanged.
 #
 # <details><summary>Stuck? A nudge</summary>
 #

@@ -23,6 +23,8 @@
 # - Every word stays, with its frequency and **in its place in the order**, changed or not.
 # - The dict `words` itself is left unchanged. It may be empty. As always, each word ends with the
 #   marker, alone or as the end of its last symbol.
+# - Each call returns a dict of its own, even if there is nothing to merge: never `words` itself,
+#   nor a dict that a later call changes.
 #
 # <details><summary>Stuck? A nudge</summary>
 #

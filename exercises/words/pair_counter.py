@@ -21,6 +21,7 @@
 # - A symbol may have several characters, and the marker is a symbol like any other.
 # - No pair reaches from one word into the next, so a word of one symbol has none.
 # - Only pairs that occur are keys, in any order. With no pairs, the result is `{}`.
+# - Each call returns a new dict, which later calls leave alone. `words` is left unchanged.
 #
 # <details><summary>Stuck? A nudge</summary>
 #

@@ -24,6 +24,7 @@
 # - The marker stays in the result, alone or as the end of the last symbol.
 # - `merges` may be empty. As in a list from `learn`, each half of a pair is a character, the marker
 #   or the result of an earlier merge, and no two merges spell the same.
+# - Each call returns a new list, which later calls leave alone. `merges` is left unchanged.
 #
 # <details><summary>Stuck? A nudge</summary>
 #

@@ -45,6 +45,7 @@ def visible_answers():
             return answers.setdefault(repr((name, *arguments)), function(*arguments))
 
         call.arguments_after = lambda *arguments: arguments
+        call.watch = lambda *arguments: SimpleNamespace(value=call(*arguments), is_argument=False)
         return call
 
     student = SimpleNamespace(**{name: recording(name, it) for name, it in load(BPE).items()})

@@ -1,7 +1,7 @@
 """Inputs for the hidden tests. Random text alone rarely tells a wrong tokenizer from a right one.
 
-Every merge table has the shape that `train` gives: its ids count up from 256, and each pair is made
-of bytes or earlier ids. No input is longer than 400 ids, so that recursive answers work.
+Every merge table here has the shape that `train` gives: its ids count up from 256, and each pair is
+made of bytes or earlier ids. No input is longer than 400 ids, so that recursive answers work.
 
 Here a sequence of ids is held as a string, one character an id, which lets `str.replace` merge.
 """
@@ -23,6 +23,9 @@ AWKWARD = (
     "\ufeff Ünï e\u0301 ﬁ İß\r\n\0\t\x7f\x80ÿĀ\xa0 日本語 שלום \u2028\ufffd\uffff"
     "👩\u200d💻 𝔘\U0010ffff \\n <|endoftext|> </w> \n"
 )
+
+# Each merge shortens this text by only one id, so it gives many merges for little work.
+NO_PAIR_TWICE = bytes([*range(128), *reversed(range(128))]).decode() + "aeiou"
 
 # 2,704 merges: one for every two letters.
 LETTERS = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"

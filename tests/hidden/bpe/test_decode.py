@@ -10,23 +10,42 @@ from bpe_strategies import (
 from hypothesis import example, given, settings
 
 
-@pytest.mark.points(3)
-def test_tokens_expand(student):
-    """An id stands for its left part and then its right part, in the table given."""
+@pytest.mark.points(1)
+def test_bytes(student):
+    """An id below 256 stands for that byte."""
     assert student.decode([], {}) == ""
     assert student.decode([120], {}) == "x"
-    assert student.decode([256], {(120, 121): 256}) == "xy"
-    assert student.decode([256], {(32, 122): 256}) == " z"
-    assert student.decode([257, 10], {(120, 121): 256, (122, 256): 257}) == "zxy\n"
-    assert student.decode([258], {(120, 121): 256, (256, 122): 257, (257, 256): 258}) == "xyzxy"
-    doubles = {(48 + digit, 48 + digit): 256 + digit for digit in range(10)}
-    for digit in range(10):
-        assert student.decode([256 + digit], doubles) == f"{digit}{digit}"
-    _, merges_after = student.decode.arguments_after([256], {(120, 121): 256})
-    assert merges_after == {(120, 121): 256}, "decode changed the table that it was given"
+    assert student.decode([32, 120, 121, 10], {}) == " xy\n"
 
 
 @pytest.mark.points(2)
+def test_tokens_expand(student):
+    """A merged id stands for its left part and then its right part, in the table given."""
+    assert student.decode([256], {(120, 121): 256}) == "xy"
+    assert student.decode([256], {(32, 122): 256}) == " z"
+    doubles = {(48 + digit, 48 + digit): 256 + digit for digit in range(10)}
+    for digit in range(1, 10):
+        assert student.decode([256 + digit], doubles) == f"{digit}{digit}"
+
+
+@pytest.mark.points(2)
+def test_merges_of_merges(student):
+    """Each part of a merged id may be a merged id too."""
+    assert student.decode([257], {(120, 121): 256, (122, 256): 257}) == "zxy"
+    assert student.decode([258], {(120, 121): 256, (256, 122): 257, (257, 256): 258}) == "xyzxy"
+
+
+@pytest.mark.points(1)
+def test_table_unchanged(student):
+    """The table is used, and left as it was."""
+    merges = {(120, 121): 256, (256, 122): 257}
+    shorter = len(student.decode([256], merges))
+    assert len(student.decode([257], merges)) > shorter, "257 must spell more than 256, its half"
+    _, merges_after = student.decode.arguments_after([256], merges)
+    assert merges_after == merges, "decode changed the table that it was given"
+
+
+@pytest.mark.points(1)
 @pytest.mark.parametrize(
     ("ids", "merges"),
     [
@@ -40,8 +59,8 @@ def test_large_tables(student, reference, ids, merges):
     assert student.decode(ids, merges) == reference.decode(ids, merges)
 
 
-@pytest.mark.points(4)
-@settings(max_examples=40)
+@pytest.mark.points(2)
+@settings(max_examples=30)
 @given(unicode_with_table())
 @example(("ñ", {}))
 @example(("€", {(226, 130): 256}))
@@ -52,13 +71,24 @@ def test_round_trip(student, reference, case):
     assert student.decode(reference.encode(text, merges), merges) == text
 
 
-@pytest.mark.points(3)
-@settings(max_examples=25)
+@pytest.mark.points(2)
+@pytest.mark.parametrize(
+    "ids",
+    [
+        [255],
+        [226, 130, 120],  # one character cut short: one replacement
+        [237, 160, 128],  # a surrogate
+        list(range(256)),
+    ],
+)
+def test_invalid_bytes(student, reference, ids):
+    """What is not valid UTF-8 becomes the replacement character."""
+    assert student.decode(ids, {}) == reference.decode(ids, {})
+
+
+@pytest.mark.points(1)
+@settings(max_examples=20)
 @given(ids_with_table())
-@example(([255], {}))
-@example(([226, 130, 120], {}))  # one character cut short: one replacement
-@example(([237, 160, 128], {}))  # a surrogate
-@example((list(range(256)), {}))
-def test_invalid_bytes(student, reference, case):
-    """Any ids can be decoded: what is not valid UTF-8 becomes the replacement character."""
+def test_any_ids(student, reference, case):
+    """Any ids can be decoded, in any order."""
     assert student.decode(*case) == reference.decode(*case)

@@ -2,6 +2,7 @@
 
 import random
 from itertools import product
+from string import ascii_lowercase
 
 from hypothesis import strategies as st
 
@@ -11,6 +12,14 @@ PROSE = (
     "45 on the 4th.\n\nThe  ferryman doesn't hurry, and the river doesn't either."
 )
 AWKWARD = "Ça va? Füße, пять, 五つ, ٤٢½ 🙂👍🏽 e\u0301\u00ad\r\n\tx_1 = [#1, ##2]\x00\x7f  "
+
+# One piece of 300 bytes in which few pairs repeat, so it gives many merges for little work.
+LONG_PIECE = "".join(map(chr, range(0x4E00, 0x4E00 + 100 * 199, 199)))
+
+# A vocabulary and its 676 merges: one for every two letters.
+LETTER_PAIRS = list(product(ascii_lowercase, repeat=2))
+LETTER_TOKENS = [*ascii_lowercase, *map("".join, LETTER_PAIRS)]
+LARGE_TOKENIZER = {token: i for i, token in enumerate(LETTER_TOKENS)}, LETTER_PAIRS
 
 
 def joined(fragments, max_size=8):

@@ -4,7 +4,14 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 
-@pytest.mark.points(3)
+@pytest.mark.points(1)
+def test_tokens(student):
+    """Each id stands for the bytes of its token, however the vocabulary is numbered."""
+    vocab = {"Ġon": 50_000, "Ċ": 0, "go": 7}
+    assert student.decode([7, 50_000, 50_000, 0], vocab, []) == "go on on\n"
+
+
+@pytest.mark.points(2)
 @settings(max_examples=15)
 @given(unicode_texts())
 @example("")

@@ -1,5 +1,14 @@
 import pytest
-from gpt2_strategies import AWKWARD, END, PROSE, cut_down, encodings, joined, unicode_texts
+from gpt2_strategies import (
+    AWKWARD,
+    END,
+    LARGE_TOKENIZER,
+    PROSE,
+    cut_down,
+    encodings,
+    joined,
+    unicode_texts,
+)
 from hypothesis import example, given, settings
 
 ABC = {"a": 0, "b": 1, "c": 2}
@@ -20,12 +29,13 @@ def test_merge_order(student, reference, case):
 @settings(max_examples=10)
 @given(encodings("ab", shuffled=True))
 @example(("abc", ABC | {"bc": 50_000, "ab": 7}, [("b", "c"), ("a", "b")], []))
+@example(("fizz", *LARGE_TOKENIZER, []))
 def test_any_numbering(student, reference, case):
-    """Ids come from the vocabulary, however it is numbered."""
+    """Ids come from the vocabulary, however large it is and however it is numbered."""
     assert list(student.encode(*case)) == reference.encode(*case)
 
 
-@pytest.mark.points(3)
+@pytest.mark.points(2)
 @settings(max_examples=15)
 @given(encodings("aĠ."))
 @example(("a.", {"a": 0, ".": 1, "a.": 2}, [("a", ".")], []))
@@ -46,6 +56,18 @@ def test_special_tokens(student, reference, text):
     for special_tokens in (["<s>", "<é s>"], []):
         case = (text, vocab, [("Ġ", "Ġ"), ("Ġ", "s")], special_tokens)
         assert list(student.encode(*case)) == reference.encode(*case)
+
+
+@pytest.mark.points(1)
+def test_calls_are_independent(student):
+    """Each call returns a new list, and leaves the tokenizer as it was."""
+    vocab = ABC | {"ab": 3, "bc": 4}
+    first = student.encode.watch("abc", vocab, [("a", "b")], [])
+    ids = first.value
+    assert student.encode("abc", vocab, [("b", "c")], []) != ids, "other merges must give other ids"
+    assert first.value == ids, "a later call changed the list that this call returned"
+    case = ("abc", vocab, [("b", "c"), ("a", "b")], [])
+    assert student.encode.arguments_after(*case) == case, "encode changed what it was given"
 
 
 @pytest.mark.points(2)

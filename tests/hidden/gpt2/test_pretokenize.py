@@ -63,7 +63,17 @@ def test_what_is_whitespace(student, reference, text):
     assert list(student.pretokenize(text)) == reference.pretokenize(text)
 
 
-@pytest.mark.points(2)
+@pytest.mark.points(1)
+def test_new_list(student):
+    """Each call returns a new list, which later calls leave alone."""
+    first = student.pretokenize.watch("go on")
+    pieces = first.value
+    assert list(pieces)[:1] == ["go"], "this is the first piece"
+    student.pretokenize("stop")
+    assert first.value == pieces, "a later call changed the list that this call returned"
+
+
+@pytest.mark.points(1)
 @settings(max_examples=25)
 @given(unicode_texts())
 @example(PROSE)

@@ -1,7 +1,7 @@
 """Two tests look only at the first merges, so that a wrong size does not cost every test."""
 
 import pytest
-from gpt2_strategies import AWKWARD, END, PROSE, corpora, unicode_texts
+from gpt2_strategies import AWKWARD, END, LONG_PIECE, PROSE, corpora, unicode_texts
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 @given(unicode_texts().map("unrecognized {}".format))
 def test_unseen_bytes(student, reference, text):
     """The vocabulary can spell any text, even with bytes that training never saw."""
-    vocab, _ = student.train(["under a recording"], 258, [])
+    vocab, merges = student.train(["under a recording"], 258, [])
+    assert merges, "nothing was merged"
     known = "".join(symbol for symbol in reference.to_symbols(text.encode()) if symbol in vocab)
     survives = reference.to_bytes(known).decode(errors="replace")
     assert survives == text, "this is what is left of a text when symbols without an id are dropped"
@@ -58,7 +59,7 @@ def test_pairs_run_out(student, reference, texts, vocab_size):
     assert list(merges) == reference.train(texts, vocab_size, [])[1]
 
 
-@pytest.mark.points(5)
+@pytest.mark.points(4)
 @settings(max_examples=25)
 @given(corpora(), st.integers(257, 264))
 @example(["xz", "xy"], 257)
@@ -71,13 +72,24 @@ def test_ties(student, reference, texts, vocab_size):
     assert list(student.train(texts, vocab_size, [])[1][: len(expected)]) == expected
 
 
+@pytest.mark.points(1)
+def test_new_results(student):
+    """Each call returns a new vocabulary and new merges, which later calls leave alone."""
+    first = student.train.watch(["xyz"], 258, [])
+    vocab, merges = first.value
+    assert merges, "nothing was merged"
+    student.train(["abc"], 258, [])
+    assert tuple(first.value) == (vocab, merges), "a later call changed what this call returned"
+
+
 @pytest.mark.points(2)
 @settings(max_examples=8)
 @given(st.lists(unicode_texts(), max_size=2), st.integers(257, 264))
 @example([PROSE], 275)
 @example([AWKWARD, END], 265)
+@example([LONG_PIECE], 513)
 def test_any_text(student, reference, texts, vocab_size):
-    """The vocabulary and the merges are Hugging Face's, for any text."""
+    """The vocabulary and the merges are Hugging Face's, for any text and any size."""
     vocab, merges = student.train(texts, vocab_size, [END])
     expected_vocab, expected_merges = reference.train(texts, vocab_size, [END])
     assert list(merges) == expected_merges

@@ -8,7 +8,15 @@ ALLOWANCE = 20
 LARGE = long_tailed_corpus(seed=2019)
 
 
-@pytest.mark.points(4)
+@pytest.mark.points(1)
+@pytest.mark.parametrize("pieces", [{"xyz": 1, "yz": 2}, {"ab": 3, "zzz": 2}])
+def test_most_frequent_pair(student, reference, pieces):
+    """The first merge is the most frequent pair, weighted by the counts of the pieces."""
+    merges = list(student.train_fast(pieces, 2))
+    assert merges[:1] == reference.train_fast(pieces, 1), "this is the first merge"
+
+
+@pytest.mark.points(2)
 @settings(max_examples=40)
 @given(piece_counts("abĠ"), st.integers(0, 30))
 @example({}, 3)
@@ -19,6 +27,18 @@ LARGE = long_tailed_corpus(seed=2019)
 def test_same_merges(student, reference, pieces, num_merges):
     """The counts stay right from merge to merge, so the merges are those of `train`."""
     assert list(student.train_fast(pieces, num_merges)) == reference.train_fast(pieces, num_merges)
+
+
+@pytest.mark.points(1)
+def test_calls_are_independent(student):
+    """Each call returns a new list, and leaves the dict passed in as it was."""
+    first = student.train_fast.watch({"xyz": 2}, 2)
+    merges = first.value
+    assert isinstance(merges, list | tuple), "train_fast must return a list"
+    assert student.train_fast({"abc": 3}, 2) != merges, "other pieces must give other merges"
+    assert first.value == merges, "a later call changed the list that this call returned"
+    pieces_after, _ = student.train_fast.arguments_after({"xyz": 2}, 2)
+    assert pieces_after == {"xyz": 2}, "train_fast changed the dict that it was given"
 
 
 @pytest.mark.points(9)

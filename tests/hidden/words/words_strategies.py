@@ -32,6 +32,9 @@ AWKWARD = {
     "x@@|y,'z'": 1_000_000_007,
 }
 
+# Each merge shortens this word by only one symbol, so it gives many merges for little work.
+NO_PAIR_TWICE = "".join(map(chr, range(0x4E00, 0x4E00 + 260)))
+
 
 def corpora(words, most=5):
     """Tables of these words and their frequencies, which are small so that counts collide."""
@@ -110,11 +113,11 @@ def ties(frequencies, rounds):
 
 
 def learning(tables):
-    """A table of frequencies, and a number of merges that it has enough pairs for."""
-    return tables.map(lambda table: (table, len(ties(table, rounds=6))))
+    """A table of frequencies, and a number of merges after which a pair is still left."""
+    return tables.map(lambda table: (table, len(ties(table, rounds=7)) - 1))
 
 
 def tie_free_learning(tables):
-    """A table of frequencies, and the number of merges that come before its first tie."""
-    cases = tables.map(lambda table: (table, [*ties(table, rounds=6), True].index(True)))
+    """A table of frequencies, and the number of merges before its first tie or last pair."""
+    cases = tables.map(lambda table: (table, [*ties(table, rounds=7)[:-1], True].index(True)))
     return cases.filter(lambda case: case[1] > 0)

@@ -15,12 +15,16 @@ def test_every_occurrence(student):
 @pytest.mark.points(1)
 def test_left_to_right(student):
     """Of two occurrences that overlap, the left one is merged."""
-    assert list(student.merge([1, 1, 1], (1, 1), 9)) == [9, 1]
+    assert list(student.merge([1, 1, 1, 2, 1, 1], (1, 1), 9)) == [9, 1, 2, 9]
 
 
 @pytest.mark.points(1)
 def test_input_unchanged(student):
     """The result is a new list: the one passed in is left as it was."""
-    assert list(student.merge([1, 2, 3], (1, 2), 9)) == [9, 3]
+    merged = list(student.merge([1, 2, 3, 4], (1, 2), 9))
+    assert merged[:2] == [9, 3], "this is how the result starts"
     ids, _, _ = student.merge.arguments_after([1, 2, 3], (1, 2), 9)
     assert ids == [1, 2, 3], "merge changed the list that it was given"
+    for ids in ([3, 4], [3]):
+        result = student.merge.watch(ids, (1, 2), 9)
+        assert not result.is_argument, "with nothing to merge, return a copy of the list"

@@ -18,6 +18,7 @@ def test_overlaps(student):
 
 @pytest.mark.points(1)
 def test_no_pairs(student):
-    """Fewer than two ids make no pair."""
+    """Fewer than two ids make no pair, and two make one."""
     assert student.count_pairs([]) == {}
     assert student.count_pairs([1]) == {}
+    assert student.count_pairs([1, 1]) == {(1, 1): 1}

@@ -16,5 +16,6 @@ def test_merge_order(student):
 def test_pieces(student):
     """The text is cut into special tokens and pieces, and each piece is spelled in symbols."""
     assert list(student.encode("a a", {"a": 0, "Ġ": 1, "aĠ": 2}, [("a", "Ġ")], [])) == [0, 1, 0]
+    assert list(student.encode("a a", {"a": 0, "Ġ": 1, "Ġa": 2}, [("Ġ", "a")], [])) == [0, 2]
     assert list(student.encode("é", {"Ã": 0, "©": 1}, [], [])) == [0, 1]
     assert list(student.encode("s<s>", {"<s>": 0, "<": 1, ">": 2, "s": 3}, [], ["<s>"])) == [3, 0]
