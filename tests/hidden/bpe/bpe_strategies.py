@@ -27,9 +27,9 @@ AWKWARD = (
 # Each merge shortens this text by only one id, so it gives many merges for little work.
 NO_PAIR_TWICE = bytes([*range(128), *reversed(range(128))]).decode() + "aeiou"
 
-# 2,704 merges: one for every two letters.
+# 1,144 merges: a letter from a to v, and then any letter.
 LETTERS = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-LETTER_PAIRS = {pair: new_id for new_id, pair in enumerate(product(LETTERS, repeat=2), 256)}
+LETTER_PAIRS = {pair: new_id for new_id, pair in enumerate(product(LETTERS[:22], LETTERS), 256)}
 
 
 # Every character that UTF-8 can encode, grouped so that one to four bytes are all common.

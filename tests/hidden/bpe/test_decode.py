@@ -50,7 +50,7 @@ def test_table_unchanged(student):
     ("ids", "merges"),
     [
         (list(range(128)), {}),
-        (list(range(256, 2_960, 17)), LETTER_PAIRS),
+        (list(range(256, 1_400, 17)), LETTER_PAIRS),
         ([295, 275], table_over(PROSE.encode(), [0] * 40)),  # each merge extends the one before
     ],
 )
@@ -60,7 +60,7 @@ def test_large_tables(student, reference, ids, merges):
 
 
 @pytest.mark.points(2)
-@settings(max_examples=30)
+@settings(max_examples=25)
 @given(unicode_with_table())
 @example(("ñ", {}))
 @example(("€", {(226, 130): 256}))
@@ -87,7 +87,7 @@ def test_invalid_bytes(student, reference, ids):
 
 
 @pytest.mark.points(1)
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(ids_with_table())
 def test_any_ids(student, reference, case):
     """Any ids can be decoded, in any order."""

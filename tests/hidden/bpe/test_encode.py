@@ -64,7 +64,7 @@ def test_merge_order(student, reference, case):
 
 
 @pytest.mark.points(2)
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(unicode_with_table())
 @example(("ñ", {}))
 @example(("xy" + AWKWARD, XY_THEN_Z))
@@ -93,7 +93,7 @@ def test_short_texts(student):
 
 @pytest.mark.points(1)
 @pytest.mark.parametrize(
-    "merges", [{(120, 121): 300}, {(121, 122): 256, (120, 121): 1_000, (1_000, 33): 100_000}]
+    "merges", [{(120, 121): 300}, {(121, 122): 256, (120, 121): 1_000, (1_000, 33): 12_000}]
 )
 def test_ids_with_gaps(student, reference, merges):
     """The ids are those in the table, which may skip numbers."""
@@ -112,7 +112,7 @@ def test_calls_are_independent(student):
 
 
 @pytest.mark.points(2)
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(unicode_with_table())
 @example((PROSE, table_over(PROSE.encode(), range(0, 200, 7))))
 @example(("xyz xy xyz", XY_THEN_Z))

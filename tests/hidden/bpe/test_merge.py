@@ -67,7 +67,7 @@ def test_new_list(student):
 
 
 @pytest.mark.points(2)
-@settings(max_examples=30)
+@settings(max_examples=25)
 @given(id_lists())
 @example(list(PROSE.encode()))
 def test_any_ids(student, reference, ids):

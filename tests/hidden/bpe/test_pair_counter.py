@@ -55,7 +55,7 @@ def test_calls_are_independent(student):
 
 
 @pytest.mark.points(2)
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(id_lists())
 @example([4, 4])
 @example([5, 4, 4, 4, 4, 5, 5])

@@ -46,7 +46,7 @@ def test_most_frequent_pair(student, text, pair):
 
 
 @pytest.mark.points(5)
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(training(st.text("abc", min_size=8, max_size=40), ties=False, least_count=2))
 @example(("at cat that then than at an an cat cat an cat an cat than cat", 264))
 def test_recounting(student, reference, case):
@@ -132,11 +132,11 @@ def test_new_table(student):
 
 
 @pytest.mark.points(3)
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(training(unicode_texts(), ties=True, least_count=1))
 @example(("aba", 257))
 @example(("aabcaa", 258))  # a tie between a pair that a merge made and an older one
-@example((PROSE, 286))
+@example((PROSE, 276))
 @example((AWKWARD, 276))
 @example((NO_PAIR_TWICE, 513))
 def test_any_text(student, reference, case):

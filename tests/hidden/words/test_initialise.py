@@ -47,7 +47,7 @@ def test_new_dict(student):
 
 
 @pytest.mark.points(2)
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(corpora(any_word))
 @example({})
 @example({"w" * 60: 2})

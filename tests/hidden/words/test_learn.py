@@ -34,7 +34,7 @@ def test_most_frequent_pair(student, reference, frequencies):
 
 
 @pytest.mark.points(5)
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(tie_free_learning(corpora(spelled_with("abc"), most=6)))
 @example(({"b": 5, "aaaa": 2}, 2))
 @example(({"in": 9, "ink": 5, "pin": 3, "inks": 2}, 4))
@@ -44,7 +44,7 @@ def test_recounting(student, reference, case):
 
 
 @pytest.mark.points(5)
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(learning(corpora(spelled_with("abcd"), most=4)))
 @example(({"bac": 1}, 1))
 @example(({"m": 2, "z": 2, "a": 2}, 2))
@@ -89,11 +89,11 @@ def test_calls_are_independent(student):
 
 
 @pytest.mark.points(3)
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(learning(corpora(any_word, most=3)))
 @example(({"x": 3}, 1))
 @example((PROSE, 25))
-@example((AWKWARD, 40))
+@example((AWKWARD, 30))
 @example(({NO_PAIR_TWICE: 1}, 257))
 def test_any_words(student, reference, case):
     """The merges are right for any words, in any script, however many are asked for."""

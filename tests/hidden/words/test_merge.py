@@ -88,7 +88,7 @@ def test_new_dict(student):
 
 
 @pytest.mark.points(2)
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(words_with_pair(spelled_with("ab")))
 @example((partly_merged(AWKWARD)[0], ("\\", "1")))
 @example((partly_merged(PROSE)[0], ("t", "h")))

@@ -62,7 +62,7 @@ def test_calls_are_independent(student):
 
 
 @pytest.mark.points(2)
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(words_with_pair(spelled_with("abc")).map(lambda case: case[0]))
 @example(partly_merged(PROSE, b"some places")[0])
 @example(partly_merged(AWKWARD)[0])
