@@ -1,7 +1,7 @@
 """Inputs for the hidden tests. Random text alone rarely tells a wrong tokenizer from a right one.
 
-Every merge table has the shape that `train` gives: its ids count up from 256, and each pair is made
-of bytes or earlier ids. No input is longer than 400 ids, so that recursive answers work.
+Every merge table here has the shape that `train` gives: its ids count up from 256, and each pair is
+made of bytes or earlier ids. No input is longer than 400 ids, so that recursive answers work.
 
 Here a sequence of ids is held as a string, one character an id, which lets `str.replace` merge.
 """
@@ -24,9 +24,12 @@ AWKWARD = (
     "👩\u200d💻 𝔘\U0010ffff \\n <|endoftext|> </w> \n"
 )
 
-# 2,704 merges: one for every two letters.
+# Each merge shortens this text by only one id, so it gives many merges for little work.
+NO_PAIR_TWICE = bytes([*range(128), *reversed(range(128))]).decode() + "aeiou"
+
+# 1,144 merges: a letter from a to v, and then any letter.
 LETTERS = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-LETTER_PAIRS = {pair: new_id for new_id, pair in enumerate(product(LETTERS, repeat=2), 256)}
+LETTER_PAIRS = {pair: new_id for new_id, pair in enumerate(product(LETTERS[:22], LETTERS), 256)}
 
 
 # Every character that UTF-8 can encode, grouped so that one to four bytes are all common.
