@@ -56,7 +56,7 @@ def as_notebook(function: dict[str, Any], clones: Path) -> bytes:
 
 
 def measures(function: dict[str, Any], result: ExerciseResult) -> dict[str, bool]:
-    names = [hint.name for hint in result.diagnosis.hints] if result.diagnosis else []
+    names = [hint.name for hint in result.hints]
     if function["right"]:
         told = bool(names or result.suspects or result.clues)
         return {
@@ -94,7 +94,7 @@ def main(half: str, clones: Path) -> None:
         found = measures(function, result)
         tally.update({measure: int(holds) for measure, holds in found.items()})
         if not function["right"]:
-            names = [hint.name for hint in result.diagnosis.hints] if result.diagnosis else []
+            names = [hint.name for hint in result.hints]
             print(name, names, [suspect.line for suspect in result.suspects], end=" ")
             print(
                 *(measure for measure in found if found[measure] and "," not in measure), sep="; "

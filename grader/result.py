@@ -46,10 +46,6 @@ class Hint(BaseModel):
 class Diagnosis(Hint):
     also: list[Hint] = []  # further mistakes in the same answer
 
-    @property
-    def hints(self) -> list[Hint]:
-        return [self, *self.also]
-
 
 class ExerciseResult(BaseModel):
     """The outcome of one exercise."""
@@ -68,6 +64,10 @@ class ExerciseResult(BaseModel):
     @property
     def passed(self) -> bool:
         return all(test.passed for test in self.tests)
+
+    @property
+    def hints(self) -> list[Hint]:
+        return [self.diagnosis, *self.diagnosis.also] if self.diagnosis else []
 
 
 class Result(BaseModel):

@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
 from grader.checking.proxy import Handle, number_of
@@ -18,6 +19,7 @@ class Outcome(NamedTuple):
     digest: str  # of the value; for any exception it is "raised"
     exception: str = ""  # its built-in type
     message: str = ""  # without its numbers
+    shape: str = ""  # "{[int]:int}" for any `{(1, 2): 3}`; nothing for an empty container
 
 
 class RecordedCall(NamedTuple):
@@ -86,7 +88,7 @@ def decode(codec: Codec, message: bytes) -> Any:
 def outcome_of(codec: Codec, reply: bytes) -> Outcome:
     match decode(codec, reply):
         case Returned(value=value):
-            return Outcome(digest(value))
+            return Outcome(digest(value), shape=_shape(value))
         case Raised(built_in=built_in, message=message):
             return Outcome("raised", built_in, re.sub(r"\d+", "", message))
     return Outcome(kind_of(reply).__name__)
@@ -112,4 +114,13 @@ def comparable(value: Any) -> str:
     return f"{value:x}" if type(value) is int else ascii(value)
 
 
-NOTHING = Outcome(digest(None))
+def _shape(value: Any) -> str:
+    if isinstance(value, dict):
+        return "".join(f"{{{_shape(key)}:{_shape(value[key])}}}" for key in islice(value, 1))
+    if isinstance(value, list | tuple):
+        shapes = sorted(set(filter(None, map(_shape, value[:3]))))
+        return f"[{'|'.join(shapes)}]" if shapes else ""
+    return "int" if isinstance(value, float) else type(value).__name__
+
+
+NOTHING = Outcome(digest(None), shape=_shape(None))

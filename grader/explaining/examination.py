@@ -26,7 +26,12 @@ def symptoms_of(codec: Codec, mistake: Send, scripts: Sequence[Script]) -> Sympt
     pairs = (
         (outcome_of(codec, replay.reply(call)), outcome_of(codec, call.reply)) for call in calls
     )
-    return {index: known for index, (known, right) in enumerate(pairs) if known[:2] != right[:2]}
+    return {
+        # A shape is kept only where it is wrong, since it then shows the mistake by itself.
+        index: known if right.shape not in ("", known.shape) else known._replace(shape="")
+        for index, (known, right) in enumerate(pairs)
+        if known[:2] != right[:2]
+    }
 
 
 class Examination:

@@ -88,12 +88,18 @@ def locate(lab: Lab, wrong: list[list[Script]], right: list[Script]) -> dict[Lin
         _try_edits(lab, groups, passing, repairs)
     suspects: dict[Line, str] = {}
     for group, found in zip(groups, repairs):
-        if lead := max(found, key=lambda repair: repair.count_made_right)[1:] if found else _by_lines(lab, group, passing):
+        if (
+            lead := max(found, key=lambda repair: repair.count_made_right)[1:]
+            if found
+            else _by_lines(lab, group, passing)
+        ):
             suspects.setdefault(*lead)
     return suspects
 
 
-def _try_edits(lab: Lab, groups: list[list[Run]], passing: list[Run], repairs: list[list[Repair]]) -> None:
+def _try_edits(
+    lab: Lab, groups: list[list[Run]], passing: list[Run], repairs: list[list[Repair]]
+) -> None:
     """Note for each group the edits that repair most of it, and spoil no call that was right."""
     failed = Counter(line for group in groups for run in group for line in run.lines)
     passed = Counter(line for run in passing for line in run.lines)
@@ -110,17 +116,23 @@ def _try_edits(lab: Lab, groups: list[list[Run]], passing: list[Run], repairs: l
         for index, group in list(unsolved.items()):
             if not lab.repairs(number, group[len(group) // 2]):
                 continue
-            count = sum(lab.repairs(number, run) for run in group)
-            if count > len(group) / 2 and all(lab.repairs(number, run) for run in passing):
-                repairs[index].append(Repair(count, (cell, line), fault))
-                if count == len(group):
+            repaired = [run for run in group if lab.repairs(number, run)]
+            # An edit that only skips all the work is right wherever the answer is empty.
+            is_telling = len({run.script[-1].reply for run in repaired + passing}) > 1
+            if len(repaired) <= len(group) / 2 or not (is_telling or len(group[0].script) > 1):
+                continue
+            if all(lab.repairs(number, run) for run in passing):
+                repairs[index].append(Repair(len(repaired), (cell, line), fault))
+                if len(repaired) == len(group):
                     del unsolved[index]
 
 
 def _by_lines(lab: Lab, group: list[Run], passing: list[Run]) -> tuple[Line, str] | None:
     """Where no edit helps: the line that raised or looped, or one that only wrong calls run."""
     shortest = group[0]
-    reply = decode(lab.codec, lab.first_wrong(shortest.script, shortest.replies) or shortest.replies[0])
+    reply = decode(
+        lab.codec, lab.first_wrong(shortest.script, shortest.replies) or shortest.replies[0]
+    )
     for cell, line, _ in reversed(getattr(reply, "trace", [])):
         if (cell, line) in shortest.lines:
             return (cell, line), RAISES if isinstance(reply, Raised) else LOOPS

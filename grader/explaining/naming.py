@@ -52,15 +52,21 @@ def _match(
     def agrees(index: int) -> bool:
         known, outcome = symptoms[index], theirs[index]
         any_exception = is_rare and outcome.exception not in _TYPING_ERRORS
-        return known == outcome or (any_exception and known.digest == outcome.digest)
+        if known.shape and known.shape == outcome.shape:  # whatever else is wrong with the value
+            return True
+        return known[:3] == outcome[:3] or (any_exception and known.digest == outcome.digest)
 
     if not (same := frozenset(filter(agrees, shows & unexplained))):
         return None
     # The same wrong outcome where the mistake gives another is a sign of a different cause.
     alike = {theirs[index] for index in same}
-    others = sum(index in shows or theirs[index] in alike for index in unexplained - same)
+    # A crash or an empty result has no shape, so it says nothing against a mistake of shape.
+    shapeless = {index for index in shows if symptoms[index].shape and not theirs[index].shape}
+    others = sum(
+        index in shows or theirs[index] in alike for index in unexplained - same - shapeless
+    )
     against = MATCHES_PER_RIGHT_CALL * len(shows - wrong) + MATCHES_PER_OTHER_RESULT * others
     if against > len(same) or (len(same) < ENOUGH_MATCHES and same != unexplained):
         return None
-    exact = sum(symptoms[index] == theirs[index] for index in same)
+    exact = sum(symptoms[index][:3] == theirs[index][:3] for index in same)
     return Match(len(same) - against + exact / (len(same) + 1), same)

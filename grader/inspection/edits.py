@@ -105,7 +105,7 @@ def _statement_changes(statement: ast.stmt, names: list[str]) -> Iterator[Change
         case ast.Assign([ast.Subscript(value=table, slice=key) as target], value):
             yield OPERATION, ast.Assign([ast.Subscript(table, value, ast.Store())], key)
             yield OPERATION, ast.AugAssign(target, ast.Add(), value)
-        case ast.Assign([ast.Name() as target], value):
+        case ast.Assign([ast.Name() | ast.Attribute() as target], value):
             yield OPERATION, ast.AugAssign(target, ast.Add(), value)
         case ast.AugAssign(target, _, value):
             yield OPERATION, ast.Assign([target], value)

@@ -26,8 +26,8 @@ class Editable(NamedTuple):
 
 
 class Inspector:
-    def __init__(self, callee: Callee) -> None:
-        self.callee = callee
+    def __init__(self, callee: Callee, is_unconfined: bool = False) -> None:
+        self.callee, self._is_unconfined = callee, is_unconfined
         self._editables: list[Editable] = []
 
     def reply(self, data: bytes) -> bytes:
@@ -43,6 +43,7 @@ class Inspector:
                 }
                 others = set(codes.values()) - {codes.get(name) for name in names}
                 self._watcher = Watcher(self.callee.locate, others)  # type: ignore[arg-type]
+                self._watcher.counts_others = self._is_unconfined
                 return codec.encode(Edits([]))
             case Observe() as order:
                 return codec.encode(self._observe(order))
@@ -61,7 +62,9 @@ class Inspector:
             reply = self.callee.codec.encode(Exhausted(self.callee.trace(stop)))
         if is_edited:
             return Observed(reply, 0, [], [])
-        lines = [(watcher.places[code], line) for code, line in watcher.lines]
+        lines = [
+            (watcher.places[code], line) for code, line in watcher.lines if watcher.places[code]
+        ]
         return Observed(reply, watcher.steps, lines, watcher.rows)
 
     def _find_edits(self) -> Iterator[Editable]:

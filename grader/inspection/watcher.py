@@ -25,6 +25,8 @@ class OutOfSteps(TimeUp):
 class Watcher:
     """Follows only the exercise's own code, and not the answers to others that it calls."""
 
+    counts_others = False  # slower, but needed where no judge can stop a loop in their code
+
     def __init__(self, locate: Callable[[FrameType], str | None], others: Collection[CodeType]):
         self._locate, self._others = locate, others
         self.places: dict[CodeType, str] = {}  # of each function seen; empty if it is not followed
@@ -48,13 +50,18 @@ class Watcher:
             place = self._locate(frame) or ""
             is_helping_others = place and any(caller in self._others for caller in callers)
             self.places[code] = "" if is_helping_others else place
-        return self._on_step if self.places[code] else None
+        return (
+            self._on_step
+            if self.places[code] or (self.counts_others and self._locate(frame))
+            else None
+        )
 
     def _on_step(self, frame: FrameType, event: str, _: object) -> Any:
-        if self._with_rows and frame.f_code.co_name.isidentifier():  # not a lambda or comprehension
+        is_followed = self.places[code := frame.f_code]
+        if is_followed and self._with_rows and code.co_name.isidentifier():  # not a lambda
             self._add_row(frame)
         if event == "line":
-            self.lines[frame.f_code, frame.f_lineno] = None
+            self.lines[code, frame.f_lineno] = None
             self.steps += 1
             if self.steps % STEPS_BETWEEN_WEIGHINGS == 0:
                 weight = sum(map(sys.getsizeof, frame.f_locals.values()))

@@ -102,7 +102,10 @@ class Feedback:
         """The student's replies may hold anything, so any error only cuts the explanation short."""
         seconds = self.scoring.assignment.limits.exercise_seconds
         self.scoring.server.allow(STUDENTS_SHARE * seconds)
-        with contextlib.suppress(Stopped, TimeUp, ZeroDivisionError), cpu_limit(JUDGES_SHARE * seconds):
+        with (
+            contextlib.suppress(Stopped, TimeUp, Exception),
+            cpu_limit(JUDGES_SHARE * seconds),
+        ):
             yield
 
 

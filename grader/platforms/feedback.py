@@ -5,7 +5,7 @@ import textwrap
 from typing import NamedTuple
 
 from grader.reports.findings import caveat, charged_once, findings, headline
-from grader.reports.text import explain, plain
+from grader.reports.text import explain, explain_clues, plain
 from grader.result import ExerciseResult, Result
 
 MAX_MARKDOWN = 60_000  # characters; the text of a GitHub release may have 125,000
@@ -34,7 +34,8 @@ def checks(result: Result) -> list[Check]:
 
 def advice(exercise: ExerciseResult) -> str:
     """What went wrong in an exercise, as plain text."""
-    parts = [f"Likely mistake: {exercise.diagnosis.hint}"] if exercise.diagnosis else []
+    parts = [f"Likely mistake: {known.hint}" for known in exercise.hints]
+    parts += filter(None, ["\n".join(explain_clues(exercise.suspects, exercise.clues))])
     parts += [charged_once(exercise)] if exercise.stand_ins else []
     for failure, tests in findings(exercise):
         lines = [f"Failed: {test.title}" for test in tests]

@@ -9,6 +9,7 @@ from grader.course.config import Assignment
 from grader.course.solutions import Variant, variants
 from grader.course.stubs import read_stubs
 from grader.errors import UserError
+from grader.explaining.examination import symptoms_of
 from grader.judge.trusted import load
 from grader.release.selfcheck.direct import DIRECT
 from grader.release.selfcheck.loader import set_up
@@ -49,13 +50,30 @@ def record_hints(assignment: Assignment, plan: dict[str, Any], sources: dict[str
             )
         calls = enumerate(right.all_calls())
         about["for_effect"] = [index for index, call in calls if call.is_for_effect(DIRECT)]
-        hints = defaultdict(list)
+        # Only a result that a visible test spells out may guide an explanation in the notebook.
+        public = right.public_calls()
+        about["public"] = [
+            index
+            for index, call in enumerate(public)
+            if not symptoms_of(DIRECT, right.callee.reply, [[call]])
+        ]
+        scripts = [[public[index]] for index in about["public"]]
+        twins, about["hints"], about["symptoms"] = defaultdict(list), {}, {}
         for mistake in mistakes:
             if mistake.exercise == exercise and exercise not in quizzes:
                 wrong = run(exercise, mistake)
                 made = wrong.all_calls()
                 # Any typing error can make every call raise, so that says nothing.
                 is_telling = any(not outcome_of(DIRECT, call.reply).exception for call in made)
-                hint = mistake.hint if is_telling and not wrong.passed else ""
-                hints[fingerprint(made, about["for_effect"])].append(hint)
-        about["hints"] = {key: hint for key, (hint, *twins) in hints.items() if hint and not twins}
+                twins[fingerprint(made, about["for_effect"])].append(mistake.name * is_telling)
+                if not wrong.passed:
+                    symptoms = symptoms_of(DIRECT, wrong.callee.reply, scripts)
+                    about["symptoms"][mistake.name] = {
+                        key: tuple(symptoms[key]) for key in symptoms
+                    }
+                    about["hints"][mistake.name] = mistake.hint
+        about["exact"] = {
+            key: name
+            for key, (name, *others) in twins.items()
+            if name in about["hints"] and not others
+        }

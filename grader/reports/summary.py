@@ -53,13 +53,13 @@ class Summary:
             tests = self.tests.setdefault(exercise.name, defaultdict(Counter))
             for test in exercise.tests:
                 tests[test.name, test.title, test.hidden][test.passed] += 1
-            if not exercise.passed:
-                self._group(exercise).students.append(student)
+            for known in exercise.hints:
+                group = Group(exercise.title, known.name, known.hint)
+                self.groups.setdefault((exercise.name, known.name), group).students.append(student)
+            if not (exercise.passed or exercise.hints):
+                self._unnamed_group(exercise).students.append(student)
 
-    def _group(self, exercise: ExerciseResult) -> Group:
-        if known := exercise.diagnosis:
-            group = Group(exercise.title, known.name, known.hint)
-            return self.groups.setdefault((exercise.name, known.name), group)
+    def _unnamed_group(self, exercise: ExerciseResult) -> Group:
         example = findings(exercise)[0]
         # Code that is missing or hangs has no behaviour to compare, so use its kind of failure.
         way = exercise.behaviour or (example.failure and example.failure.kind) or ""

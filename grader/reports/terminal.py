@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import click
 
 from grader.reports.findings import caveat, charged_once, findings, headline
-from grader.reports.text import explain, plain
+from grader.reports.text import explain, explain_clues, plain
 from grader.result import ExerciseResult, Result
 
 
@@ -42,9 +42,9 @@ def _exercise(exercise: ExerciseResult, visible_only: bool, width: int) -> Itera
     word, colour = ("pass", "green") if exercise.passed else ("FAIL", "red")
     points = f"{exercise.score} / {exercise.max_score}{' visible' * visible_only} points"
     yield click.style(f"{word}  {plain(exercise.title)}: {points}", fg=colour, bold=True)
-    if exercise.diagnosis:
-        hint = " ".join(exercise.diagnosis.hint.split())
-        yield click.style(_paragraph(f"Likely mistake: {hint}", width), bold=True)
+    for known in exercise.hints:
+        yield click.style(_paragraph(f"Likely mistake: {known.hint}", width), bold=True)
+    yield from (f"      {line}" for line in explain_clues(exercise.suspects, exercise.clues))
     if exercise.stand_ins:
         yield _paragraph(charged_once(exercise), width)
     for failure, (first, *others) in findings(exercise):

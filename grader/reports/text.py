@@ -5,9 +5,11 @@ import unicodedata
 from itertools import zip_longest
 
 from grader.checking.records import Failure
+from grader.explaining.records import Clues, Suspect
 from grader.reports.comparison import compare
 
 LABEL_WIDTH = 13
+STEPS_IN_TEXT = 10  # of a trace; a page shows more, since it can fold them away
 # What a screen obeys or hides: controls, direction marks, fillers, selectors and lone surrogates.
 # Tabs and newlines are left to the caller. Joiners stay, since names in some scripts need them.
 _UNSEEN = re.compile(
@@ -49,6 +51,23 @@ def explain(failure: Failure, width: int = 88) -> str:
     for frame in failure.trace:
         lines.append(f"In {frame.where}, line {frame.line}:  {frame.code.strip()}")
     return "\n".join(map(plain, lines))
+
+
+def explain_clues(suspects: list[Suspect], clues: Clues | None) -> list[str]:
+    """The suspect lines in their context, the pattern and the start of the trace."""
+    if not clues:
+        return []
+    lines = []
+    for suspect, excerpt in zip(suspects, clues.excerpts):
+        place = f" of {suspect.cell}" if suspect.cell else ""
+        lines.append(f"Look at line {suspect.line}{place}. {excerpt.advice}")
+        for number, code in enumerate(excerpt.lines, excerpt.first_line):
+            lines.append(f"{'>' * (number == suspect.line):>2} {number:3} | {code.expandtabs(4)}")
+    lines += [clues.pattern] if clues.pattern else []
+    lines += [f"Your variables during {clues.traced_call}:"] if clues.steps else []
+    lines += [f"   line {step.line:<3} {step.changes}" for step in clues.steps[:STEPS_IN_TEXT]]
+    lines += ["   …"] if clues.steps[STEPS_IN_TEXT:] else []
+    return list(map(plain, lines))
 
 
 def _columns(text: str) -> int:

@@ -2,8 +2,9 @@
 
 from grader.checking.failures import Explainer
 from grader.checking.records import Failure, Frame, Value
+from grader.explaining.records import Clues, Excerpt, Step, Suspect
 from grader.reports.grade import Grade
-from grader.result import Cell, Diagnosis, ExerciseResult, Result, Verdict
+from grader.result import Cell, Diagnosis, ExerciseResult, Hint, Result, Verdict
 
 
 def wrong(returned, expected, call="f(1)"):
@@ -63,7 +64,10 @@ def saying(text, student="s1"):
         expected=Value(text=text[:-1] + "?", described=text[:-1] + "?"),
         trace=[Frame(where=text, line=1, code=text)],
     )
-    known = exercise(failure, diagnosis=Diagnosis(name=text, hint=text), stand_ins=[text])
+    clues = Clues([Excerpt(1, [text], text)], text, text, [Step(1, text, text)])
+    diagnosis = Diagnosis(name=text, hint=text, also=[Hint(name=f"{text}2", hint=text)])
+    suspects = [Suspect(text, 1, text)]
+    known = exercise(failure, diagnosis=diagnosis, stand_ins=[text], suspects=suspects, clues=clues)
     return result(
         known,
         exercise(failure, name="second", behaviour=text),

@@ -8,7 +8,6 @@ import pytest
 
 from grader.answers.search import Stub
 from grader.checking.asserts import run_test_file
-from grader.checking.diagnosis import MOST_EDGES, RecordedCall, diagnose
 from grader.checking.failures import Explainer
 from grader.checking.proxy import Link, Proxy
 from grader.protocol.callee import Callee
@@ -71,60 +70,6 @@ def test_a_difference_far_into_a_long_value_is_kept(codec):
 def test_an_object_where_data_is_needed_is_told_from_other_type_errors(codec):
     assert "plain data" in failure(codec, "list(student.f([1]))", iter).message
     assert "plain data" not in failure(codec, "list(student.f([1]))", len).message
-
-
-def named(codec, tests, reference, mistake, student):
-    calls, right = [], Callee(codec, {"f": reference})
-
-    def send(request):
-        calls.append(RecordedCall(request, right.reply(request)))
-        return calls[-1].reply
-
-    link = Link(codec, send, STUBS)
-    tests(Proxy(lambda: link))
-    mistakes = {"it": Callee(codec, {"f": mistake}).reply}
-    return diagnose(codec, Callee(codec, {"f": student}).reply, calls, mistakes) == "it"
-
-
-@pytest.mark.parametrize(
-    ("calls", "edges", "is_named"),
-    [(10, 0, True), (10, 1, True), (9, 1, False), (200, 10, True), (200, MOST_EDGES + 1, False)],
-)
-def test_a_mistake_is_named_though_a_few_edge_cases_differ(codec, calls, edges, is_named):
-    def tests(student):
-        return [student.f(number) for number in range(1, calls + 1)]
-
-    def theirs(number):
-        return number if number <= edges else -number
-
-    assert named(codec, tests, abs, lambda number: -number, theirs) == is_named
-
-
-class Sum:
-    total = 0
-
-    def add(self, number):
-        self.total += number
-
-
-class LastOnly(Sum):
-    def add(self, number):
-        self.total = number
-
-
-@pytest.mark.parametrize("result", [lambda self: self, lambda self: [self, self], id])
-@pytest.mark.parametrize("base", [Sum, LastOnly])
-def test_what_a_method_needlessly_returns_changes_no_diagnosis(codec, base, result):
-    class Theirs(base):
-        def add(self, number):
-            super().add(number)
-            return result(self)
-
-    def tests(student):
-        first, second = student.f(), student.f()
-        return first.add(1), second.add(2), first.add(3), first.total, second.total
-
-    assert named(codec, tests, Sum, LastOnly, Theirs) == (base is LastOnly)
 
 
 def test_an_inner_time_limit_leaves_the_outer_one_running():

@@ -111,6 +111,7 @@ def test_a_report_neither_claims_too_much_nor_shows_a_failure_that_was_forgiven(
     )
     total = result["ann"]["exercises"][1]
     assert total["stand_ins"] == ["double"] and "from double" not in str(total)
+    assert total["tests"][0]["failure"]["returned"]["text"] == "6"
     report = (tmp_path / "out/students/ann/report.html").read_text(encoding="utf-8")
     assert "stood in here" in report and "charged once" not in report.lower()
 

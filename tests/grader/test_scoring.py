@@ -162,7 +162,7 @@ def test_code_with_state_falls_back_to_a_recorded_example(results):
 def test_a_mistake_is_named_by_behaviour_and_never_guessed(results):
     named = {name: exercise(it, "double")["diagnosis"] for name, it in results.items()}
     assert {name: diagnosis for name, diagnosis in named.items() if diagnosis} == {
-        "squares": {"name": "squares", "hint": "Twice a number is not its square."}
+        "squares": {"name": "squares", "hint": "Twice a number is not its square.", "also": []}
     }
 
 
@@ -204,7 +204,7 @@ def test_below_full_feedback_no_hidden_input_gets_out(tmp_path, results, level):
     graded = grade(write_course(tmp_path, {"course.toml": settings, **students}), "out")
     assert {name: it["score"] for name, it in graded.items()} == {"echo": 0, "squares": 6}
     assert "[5]" in str(failures(results["echo"])[3])  # at the full level it does
-    assert [it["call"] for it in failures(graded["echo"])] == ["double([1, 3])", None]
+    assert [it["call"] for it in failures(graded["echo"])] == ["double([1, 3])", "total([1, 3])"]
     assert "[5]" not in everything_for(tmp_path / "out", "echo")
     report = (tmp_path / "out/students/squares/report.html").read_text("utf-8")
     assert ("not its square" in report) == ("Any numbers" in report) == (level == "hints")

@@ -121,8 +121,7 @@ class Commands:
                 yield from textwrap.indent(report or "", " " * 6).splitlines()
             if run.stopped:
                 yield f'If your code is only slow, try check("{exercise}", seconds=20).'
-            else:
-                yield from run.explanation(about)
+            yield from run.explanation(about, *self.live.spare_copy())
 
     def _failing_helper(self, exercise: str, run: VisibleRun, seconds: float | None) -> str | None:
         """An earlier exercise for which the grader would use a stand-in. A handout has none."""

@@ -6,11 +6,14 @@ import re
 import time
 import traceback
 import warnings
+from types import FrameType
 from typing import Any
 
 from grader.answers.needs import Needs
 from grader.answers.search import Answers, Stub
 from grader.answers.statements import Broken, Statement, defined_name, register, statements_of
+from grader.protocol.callee import Callee
+from grader.release.selfcheck.direct import DIRECT
 from grader.release.selfcheck.replay import Replay
 
 _LEAVES_PYTHON = re.compile(r"\b(open|urlopen|urlretrieve|read_text|read_bytes|input)\((.*)")
@@ -94,6 +97,21 @@ class LiveNotebook:
                     f"Warning: your answers depend on {self.cells[statement.cell][0]}.\n{warning}"
                 )
         return self._replay
+
+    def spare_copy(self) -> tuple[Callee, dict[str, str]]:
+        """The answers in a namespace that may be spoilt, and the source of each of their files."""
+        assert self._replay
+        needs = self._replay.needs
+        copy = Replay(
+            self.answers, needs, needs.of(self.answers.stubs), (), self.rules, always=True
+        )
+        sources = {f"<cell {index}>": source for index, (_, source) in enumerate(self.cells)}
+
+        def locate(frame: FrameType) -> str | None:
+            is_theirs = frame.f_globals.get("__name__") == self.notebook.get("__name__")
+            return frame.f_code.co_filename if is_theirs else None
+
+        return Callee(DIRECT, copy.answers.found, [], locate), sources
 
     def _warning(self, statement: Statement) -> str:
         """What the grader may not manage, though it works here."""

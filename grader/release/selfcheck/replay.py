@@ -30,13 +30,14 @@ class Replay:
         needed: dict[Statement, Usage],
         not_run: Collection[Statement],
         rules: dict[str, Any],
+        always: bool = False,
     ) -> None:
         self.answers, self.needs, self.statements, self.rules = live, needs, list(needed), rules
         self.skipped: dict[Statement, Skipped] = {}
         self._bars = progress_modules()
         bound = {name for usage in needed.values() for name in usage.binds}
         differs = (key in not_run or self._is_forbidden(key.node) for key in needed)
-        if not (any(differs) or bound & vars(builtins).keys()):
+        if not (always or any(differs) or bound & vars(builtins).keys()):
             return
         # What no statement is known to bind, as after `%run`, is taken as it is.
         given = {

@@ -2,20 +2,31 @@
 
 import ast
 import inspect
+import io
 import textwrap
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from functools import partial
+from types import FunctionType
 from typing import Any
 
 from grader.checking.asserts import run_test_file
 from grader.checking.failures import Explainer
 from grader.checking.proxy import Link, Missing, Proxy
 from grader.checking.records import Failure
-from grader.checking.replay import NOTHING, RecordedCall, digest, outcome_of
+from grader.checking.replay import NOTHING, Outcome, RecordedCall, digest, outcome_of
+from grader.explaining.examination import Examination
+from grader.explaining.locating import Lab
+from grader.explaining.records import Clues
+from grader.inspection.inspector import Inspector
+from grader.protocol.callee import Callee
+from grader.protocol.codec import Send
+from grader.protocol.messages import Returned
 from grader.protocol.stops import Stop, Stopped
 from grader.release.selfcheck.direct import DIRECT
 from grader.release.selfcheck.guard import GuardedCallee
 from grader.release.selfcheck.loader import Modules
-from grader.reports.text import LABEL_WIDTH, explain, plain
+from grader.reports.text import LABEL_WIDTH, explain, explain_clues, plain
 
 MOST_PRINTED_LINES = 8
 
@@ -35,19 +46,49 @@ class VisibleRun:
         self.file = f"test_{exercise}"
         self.verdicts: list[tuple[str, str | None]] = []
         self.stopped = False
+        self._failed: list[str] = []
         link = Link(DIRECT, callee.reply, stubs)
         for test in self._tests(ast.parse(modules.sources[self.file])):
             title = " ".join((inspect.getdoc(test) or test.__name__).split("\n\n")[0].split())
             error = next(_run_cases(test, link), None)
             self.verdicts.append((title, self._report(error, link) if error else None))
+            self._failed += [test.__name__] if error else []
             if self.stopped:  # the other tests would only make the student wait
                 break
         self.passed = not any(report for _, report in self.verdicts)
 
-    def explanation(self, about: dict[str, Any]) -> Iterator[str]:
-        """Why the tests fail. `about` has what the release recorded of this exercise."""
-        if hint := about["hints"].get(fingerprint(self.all_calls(), about["for_effect"])):
-            yield textwrap.fill(f"Hint: these results match a known mistake. {hint}", 94)
+    def explanation(
+        self, about: dict[str, Any], spare: Callee, sources: dict[str, str]
+    ) -> list[str]:
+        """Why the tests fail. `about` has what the release recorded of this exercise.
+
+        `spare` has a copy of the student's functions, which edits may spoil.
+        """
+        exact = not self.stopped and about["exact"].get(
+            fingerprint(self.all_calls(), about["for_effect"])
+        )
+        names, suspects, clues = [exact] if exact else [], [], Clues()
+        public = self.public_calls()
+        scripts = [[public[index]] for index in about["public"]]
+        lab = Lab(DIRECT, Inspector(spare, is_unconfined=True).reply)
+        with suppress(Exception), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            own = [
+                name for name, stub in self.stubs.items() if self.file == f"test_{stub.exercise}"
+            ]
+            examination = Examination(lab, own, scripts, may_loop=True)
+            names = names or examination.names(
+                {
+                    name: {index: Outcome(*known) for index, known in symptoms.items()}
+                    for name, symptoms in about["symptoms"].items()
+                }
+            )
+            suspects = examination.clues(self._failed, sources, clues)
+        for suspect in suspects:
+            suspect.cell = ""  # a notebook's cells have no names
+        hints = (
+            f"Hint: these results match a known mistake. {about['hints'][name]}" for name in names
+        )
+        return [*explain_clues(suspects, clues), *(textwrap.fill(hint, 94) for hint in hints)]
 
     def all_calls(self) -> list[RecordedCall]:
         """Run the tests again past any failed `assert`, since later calls tell mistakes apart."""
@@ -57,14 +98,33 @@ class VisibleRun:
             calls.append(RecordedCall(request, self.callee.reply(request)))
             return calls[-1].reply
 
+        self._run_past_asserts(send, lambda *_: None)
+        return calls
+
+    def public_calls(self) -> list[RecordedCall]:
+        """Each call in `assert student.f(x) == y`, with `y` as its reply. No answer is called."""
+        requests, calls = [], []
+
+        def send(request: bytes) -> bytes:
+            requests.append(request)
+            return DIRECT.encode(Returned(None, ""))
+
+        def expect(test: str, value: object) -> None:
+            reply = DIRECT.encode(Returned(getattr(value, "expected", value), ""))  # of an `approx`
+            calls.append(RecordedCall(requests.pop(), reply, test))
+
+        self._run_past_asserts(send, expect)
+        return calls
+
+    def _run_past_asserts(self, send: Send, expect: Callable[[str, object], None]) -> None:
         link = Link(DIRECT, send, self.stubs)
         tree = _WithoutAsserts().visit(ast.parse(self.modules.sources[self.file]))
         for test in self._tests(ast.fix_missing_locations(tree)):
+            test.__globals__["@expect"] = partial(expect, test.__name__)
             if any(isinstance(error, Stopped) for error in _run_cases(test, link)):
                 break
-        return calls
 
-    def _tests(self, tree: ast.Module) -> list[Callable[..., object]]:
+    def _tests(self, tree: ast.Module) -> list[FunctionType]:
         namespace = vars(self.modules.new(self.file))
         run_test_file(tree, namespace["__name__"], namespace)
         tests = (value for name, value in namespace.items() if name.startswith("test"))
@@ -84,7 +144,7 @@ class VisibleRun:
 
 
 def fingerprint(calls: list[RecordedCall], for_effect: list[int]) -> str:
-    """Equal for two answers whose calls have the same outcomes, as `diagnose` compares them.
+    """Equal for two answers whose calls have the same outcomes.
 
     A handout holds the fingerprints of the known mistakes, and none of their code.
     """
@@ -107,8 +167,14 @@ def _run_cases(test: Callable[..., object], link: Link) -> Iterator[BaseExceptio
 
 
 class _WithoutAsserts(ast.NodeTransformer):
-    """Turns `assert f(1) == 2` into `f(1) == 2`, and ignores what that raises."""
+    """Turns `assert f(1) == 2` into `f(1)` and `expect(2)`, and ignores what they raise."""
 
-    def visit_Assert(self, node: ast.Assert) -> ast.stmt:
+    def visit_Assert(self, node: ast.Assert) -> list[ast.stmt]:
+        steps = [node.test]
+        match node.test:
+            case ast.Compare(left, [ast.Eq()], [right]):
+                steps = [left, ast.Call(ast.Name("@expect", ast.Load()), [right], [])]
         ignore = ast.ExceptHandler(ast.Name("Exception", ast.Load()), None, [ast.Pass()])
-        return ast.copy_location(ast.Try([ast.Expr(node.test)], [ignore], [], []), node)
+        return [
+            ast.copy_location(ast.Try([ast.Expr(step)], [ignore], [], []), node) for step in steps
+        ]

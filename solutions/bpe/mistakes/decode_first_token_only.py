@@ -1,5 +1,5 @@
-"""Only the first id is decoded. A return inside a loop ends the function on the first turn: check
-its indentation.
+"""Only the first id is decoded. Perhaps a return stands inside a loop, and ends the function on the
+first turn.
 """
 
 

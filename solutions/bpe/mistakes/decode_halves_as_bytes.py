@@ -1,5 +1,5 @@
-"""You take both halves of every pair in the table for single bytes. A half may be a merged id,
-which stands for several.
+"""Decoding crashes if the table has a pair with a merged id in it. Perhaps you take both halves for
+single bytes. A half may be a merged id, which stands for several.
 """
 
 

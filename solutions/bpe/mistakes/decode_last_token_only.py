@@ -1,5 +1,5 @@
-"""Only the last id is decoded. Each turn of your loop should add to the bytes so far, not replace
-them.
+"""Only the last id is decoded. Perhaps each turn of a loop replaces the bytes so far, where it
+should add to them.
 """
 
 

@@ -1,4 +1,4 @@
-"""You do not treat 255 as a byte. There are 256 bytes, 0 to 255: check where your range or your
+"""Decoding fails on the id 255. There are 256 bytes, 0 to 255: check where your range or your
 comparison ends.
 """
 

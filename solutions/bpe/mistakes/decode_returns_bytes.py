@@ -1,5 +1,5 @@
-"""You return the right bytes, but bytes are not yet text. One step is left: read them as UTF-8,
-allowing for bytes that are not valid.
+"""You return bytes, which are not yet text. Read them as UTF-8, allowing for bytes that are not
+valid.
 """
 
 

@@ -1,5 +1,5 @@
-"""You look a merged id up in a dict that does not have it as a key. The keys of the table are
-pairs, so you need a dict of your own that leads from each merged id to what it stands for.
+"""Looking up a merged id fails with a KeyError. The keys of the table are pairs, so you need a dict
+of your own that leads from each merged id to what it stands for.
 """
 
 

@@ -1,5 +1,5 @@
-"""You treat id 256 as a byte. The bytes end at 255, and 256 is the first merge: check your
-comparison.
+"""Decoding fails on the id 256. Perhaps a comparison takes it for a byte: the bytes end at 255, and
+256 is the first merge.
 """
 
 

@@ -1,5 +1,5 @@
-"""You start from characters rather than bytes. Beyond ASCII they differ: "é" is one character but
-two bytes in UTF-8, and the merges were learned on bytes.
+"""Your ids are those of characters rather than bytes. Beyond ASCII they differ: "é" is one
+character but two bytes in UTF-8, and the merges were learned on bytes.
 """
 
 from merge import merge

@@ -1,5 +1,5 @@
-"""You return the bytes with no merge applied. merge leaves its input alone and returns a new list:
-check that you keep that list, and that you look the table up by pair.
+"""You return the bytes with no merge applied. Perhaps the pairs that you look for are not those of
+the table, or perhaps the new list that merge returns is not kept.
 """
 
 from merge import merge

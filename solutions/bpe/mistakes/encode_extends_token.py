@@ -1,5 +1,6 @@
-"""You read the text once, growing each token to the right for as long as you can. That never joins
-two merged tokens, and it lets position decide between merges, where the order of learning should.
+"""Your ids are what comes of reading the text once, growing each token to the right for as long as
+possible. That never joins two merged tokens, and it lets position decide between merges, where the
+order of learning should.
 """
 
 

@@ -1,5 +1,5 @@
-"""Only the first merge of the table is applied. A return inside a loop ends the function on the
-first turn: check its indentation.
+"""Only the first merge of the table is applied. Perhaps a return stands inside a loop, and ends the
+function on the first turn.
 """
 
 from merge import merge

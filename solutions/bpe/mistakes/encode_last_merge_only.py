@@ -1,5 +1,5 @@
-"""Only the last merge of the table shows in your result. Each merge has to work on what the one
-before it left, not on the original bytes.
+"""Only the last merge of the table shows in your result. Perhaps each merge works on the original
+bytes, and not on what the one before it left.
 """
 
 from merge import merge

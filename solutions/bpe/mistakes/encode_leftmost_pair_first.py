@@ -1,5 +1,5 @@
-"""You choose the next merge by which known pair comes first in the text. Where two merges compete
-for the same id, the one learned earlier must win, wherever it stands in the text.
+"""The known pair that comes first in the text gets merged first. Where two merges compete for the
+same id, the one learned earlier must win, wherever it stands in the text.
 """
 
 from merge import merge

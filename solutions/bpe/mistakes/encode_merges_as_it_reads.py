@@ -1,4 +1,4 @@
-"""You merge each known pair as soon as you meet it, reading from the left. Where two merges compete
+"""Known pairs get merged in the order in which they stand, from the left. Where two merges compete
 for the same id, the one learned earlier must win, wherever it stands in the text.
 """
 

@@ -1,5 +1,5 @@
-"""Encoding crashes when there is no pair to choose from. A text may be empty, be a single byte or
-shrink to a single token, and then you are already done.
+"""Encoding crashes when there is no pair. A text may be empty, be a single byte or shrink to a
+single token, and then you are already done.
 """
 
 from merge import merge

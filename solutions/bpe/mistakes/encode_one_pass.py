@@ -1,4 +1,4 @@
-"""You sweep over the text only once, so the tokens that you make are never merged further. Each
+"""The tokens that you make are never merged further, as if you swept over the text only once. Each
 merge needs a turn of its own, in learned order, on what the merges before it left.
 """
 

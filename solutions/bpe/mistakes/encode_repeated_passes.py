@@ -1,5 +1,6 @@
-"""You sweep over the text again and again, merging any known pair that you meet. Where two merges
-compete for the same id, the one learned earlier must win, wherever it stands in the text.
+"""Known pairs get merged wherever they are met, as if you swept over the text again and again.
+Where two merges compete for the same id, the one learned earlier must win, wherever it stands in
+the text.
 """
 
 

@@ -1,5 +1,5 @@
-"""When no merge runs, you return bytes. They look like a list of ids, but are not one: turn them
-into a list before the first merge.
+"""You return bytes, at least when no merge runs. They look like a list of ids, but are not one:
+turn them into a list before the first merge.
 """
 
 from typing import Any

@@ -1,5 +1,5 @@
 """After a merge, the second half of the pair is used again. A merge uses up two ids, so step over
-both. Note that changing the variable of a for loop does not skip a turn.
+both. If you use a for loop, note that changing its variable does not skip a turn.
 """
 
 

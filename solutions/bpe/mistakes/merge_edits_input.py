@@ -1,5 +1,5 @@
-"""Your result is right, but you change the caller's list to get it. Giving a list a second name
-does not copy it: build the result in a list of its own.
+"""You change the caller's list. Giving a list a second name would not copy it: build the result in
+a list of its own.
 """
 
 

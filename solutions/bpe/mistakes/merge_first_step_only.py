@@ -1,5 +1,5 @@
-"""Your result holds only its first id. A return inside a loop ends the function on the first turn:
-check its indentation.
+"""Your result holds only its first id. Perhaps a return stands inside a loop, and ends the function
+on the first turn.
 """
 
 

@@ -1,5 +1,5 @@
-"""A pair at the very end of the list is not merged. Your check for the end is one too strict: at
-which index does the last pair start?
+"""A pair at the very end of the list is not merged. Your check for the end may be one too strict:
+at which index does the last pair start?
 """
 
 

@@ -1,5 +1,5 @@
-"""Nothing is ever merged. Look at how you compare: a slice of a list is a list, the pair is a
-tuple, and a list never equals a tuple. Check too that you return the new list.
+"""Nothing is ever merged. Perhaps the comparison never holds: a slice of a list is a list, the pair
+is a tuple, and a list never equals a tuple. Check too that you return the new list.
 """
 
 

@@ -1,5 +1,5 @@
-"""When the list ends with the first half of the pair, you look for the second half beyond the end.
-Make sure that there is a next id before you read it.
+"""Merging crashes when the list ends with the first half of the pair. You may be looking for the
+second half beyond the end. Make sure that there is a next id before you read it.
 """
 
 

@@ -1,5 +1,5 @@
-"""When you reach the last id, you read its right-hand neighbour, and it has none. No pair can start
-there: it only needs to be copied.
+"""Merging crashes when the last id is left over. You may be reading its right-hand neighbour, and
+it has none. No pair can start there: it only needs to be copied.
 """
 
 

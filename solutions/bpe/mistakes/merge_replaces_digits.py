@@ -1,5 +1,5 @@
-"""You match digits instead of ids: as text, "1 1" is also found inside "1 11". Compare whole
-numbers, without turning the list into a string.
+"""Ids with the same digits get mixed up. Perhaps you work on the list as text, where "1 1" is also
+found inside "1 11". Compare whole numbers.
 """
 
 

@@ -1,5 +1,5 @@
-"""You count the last id as a pair by itself. A slice that runs past the end of a list is no error:
-it just comes out short.
+"""You count the last id as a pair by itself. You may be slicing: a slice that runs past the end of
+a list is no error: it just comes out short.
 """
 
 from collections import Counter

@@ -1,5 +1,5 @@
-"""Only the first pair is counted. A return inside a loop ends the function on the first turn: check
-its indentation.
+"""Only the first pair is counted. Perhaps a return stands inside a loop, and ends the function on
+the first turn.
 """
 
 

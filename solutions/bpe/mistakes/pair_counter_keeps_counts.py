@@ -1,5 +1,5 @@
-"""Counts from earlier calls show up in later ones. A dict made outside the function, or as a
-default argument, is made only once and shared by every call.
+"""Counts from earlier calls show up in later ones. Perhaps your dict is made outside the function,
+or as a default argument, and so is shared by every call.
 """
 
 from collections import Counter

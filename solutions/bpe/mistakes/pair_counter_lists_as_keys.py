@@ -1,5 +1,5 @@
-"""You use a list as a key of a dict. A slice of a list is a list too, and a key has to be something
-that cannot change, such as a tuple.
+"""Python finds a list where it needs a key of a dict. A slice of a list is a list too, and a key
+has to be something that cannot change, such as a tuple.
 """
 
 from collections import Counter

@@ -1,5 +1,5 @@
-"""You add to a count that does not exist yet. A plain dict has no entry for a pair until you make
-one, so the first sighting needs a starting value.
+"""Looking up a pair fails with a KeyError. You may be adding to a count that does not exist yet. A
+plain dict has no entry for a pair until you make one, so the first sighting needs a starting value.
 """
 
 

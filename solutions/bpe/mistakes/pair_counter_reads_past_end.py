@@ -1,5 +1,5 @@
-"""Your loop reads beyond the end of the list. The last id has no right-hand neighbour, so no pair
-starts there.
+"""An index is out of range. Your loop may be reading beyond the end of the list. The last id has no
+right-hand neighbour, so no pair starts there.
 """
 
 from collections import Counter

@@ -1,5 +1,5 @@
-"""Your counts are right, but they come as a ranked list. The caller needs a dict, to look a count
-up by its pair; choosing the best pair is the job of training.
+"""You return a list of pairs with their counts. The caller needs a dict, to look a count up by its
+pair; choosing the best pair is the job of training.
 """
 
 from collections import Counter

@@ -1,5 +1,5 @@
-"""Pairs that start with id 0 are left out. Python takes 0 for false, but it is an id like any
-other: "no id yet" needs a test of its own.
+"""Pairs that start with id 0 are left out. Perhaps a condition takes 0 for false, but it is an id
+like any other.
 """
 
 from collections import Counter

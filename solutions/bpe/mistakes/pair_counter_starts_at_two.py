@@ -1,5 +1,5 @@
-"""Every count is one too high. The first sighting of a pair is counted twice: once when you make
-its entry, and again when you add to it.
+"""Every count is one too high. The first sighting of a pair may be counted twice: once when you
+make its entry, and again when you add to it.
 """
 
 

@@ -1,5 +1,5 @@
-"""You allow for a text that has no pair to begin with, but the pairs can also run out on the way.
-Every merge shortens the sequence, so the check belongs in every round.
+"""Training crashes when the pairs run out on the way. Every merge shortens the sequence, so the
+check belongs in every round.
 """
 
 from merge import merge

@@ -1,5 +1,5 @@
-"""You start from characters rather than bytes. Beyond ASCII they differ: "é" is one character but
-two bytes in UTF-8, and only bytes are sure to stay below 256, clear of the new ids.
+"""Your pairs are made of characters rather than bytes. Beyond ASCII they differ: "é" is one
+character but two bytes in UTF-8, and only bytes are sure to stay below 256, clear of the new ids.
 """
 
 from merge import merge

@@ -1,5 +1,5 @@
-"""You count the pairs once and work down that ranking. But each merge destroys some pairs and
-creates others with the new token, so every round needs fresh counts.
+"""Your merges follow the counts of the original text, as if you counted only once. But each merge
+destroys some pairs and creates others with the new token, so every round needs fresh counts.
 """
 
 from collections import Counter

@@ -1,5 +1,5 @@
-"""You choose the same pair in every round, because the sequence that you count never changes. merge
-leaves its input alone and returns a new list: the next round has to work on that.
+"""You choose the same pair in every round. Perhaps the sequence that you count never changes: merge
+leaves its input alone and returns a new list, and the next round has to work on that.
 """
 
 from merge import merge

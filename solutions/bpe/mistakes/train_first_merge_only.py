@@ -1,5 +1,5 @@
-"""You learn only the first merge. A return inside a loop ends the function on the first turn: check
-its indentation.
+"""You learn only the first merge. Perhaps a return stands inside a loop, and ends the function on
+the first turn.
 """
 
 from merge import merge

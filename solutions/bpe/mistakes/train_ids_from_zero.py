@@ -1,5 +1,5 @@
-"""Your new ids start at 0, where they clash with the bytes. The number of the round is not yet an
-id: the bytes come first.
+"""Your new ids start at 0, where they clash with the bytes. The bytes come first, so the number of
+a round is not yet an id.
 """
 
 from merge import merge

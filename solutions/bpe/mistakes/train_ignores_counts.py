@@ -1,5 +1,5 @@
-"""You merge the pair with the largest ids, however rare it is. Going through a dict gives its keys,
-so the counts play no part unless you ask for them.
+"""You merge the pair with the largest ids, however rare it is. Perhaps you compare the keys of the
+dict, so that the counts play no part.
 """
 
 from merge import merge

@@ -1,5 +1,5 @@
-"""Each merge is applied to the original bytes, so the one before it is undone. A round has to start
-from the sequence that the last round left.
+"""Each round sees only the latest merge, as if it had been applied to the original bytes. A round
+has to start from the sequence that the last round left.
 """
 
 from merge import merge

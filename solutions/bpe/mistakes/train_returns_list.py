@@ -1,6 +1,4 @@
-"""You learn the right merges, but return only a list of their pairs. The table is a dict from each
-pair to its new id.
-"""
+"""You return only a list of pairs. The table is a dict from each pair to its new id."""
 
 from merge import merge
 from pair_counter import count_pairs

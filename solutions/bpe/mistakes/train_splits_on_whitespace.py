@@ -1,5 +1,5 @@
-"""You split the text into words, so no merge ever takes in a space. Some tokenizers do, but this
-one trains on the whole text as one sequence, in which a space is a byte like any other.
+"""No merge ever takes in a space, as if the text were split into words. Some tokenizers do that,
+but this one trains on the whole text as one sequence, in which a space is a byte like any other.
 """
 
 from collections import Counter

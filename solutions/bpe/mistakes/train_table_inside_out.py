@@ -1,5 +1,5 @@
-"""You learn the right merges, but the table is inside out. Encoding will have a pair in hand and
-need its id, so the pairs are the keys.
+"""The table is inside out: it leads from id to pair. Encoding will have a pair in hand and need its
+id, so the pairs are the keys.
 """
 
 from merge import merge

@@ -1,6 +1,6 @@
-"""When pairs are equally frequent, you take the one with the largest ids. That happens when a count
-and its pair are compared together, so that the pair decides. The tie should go to the pair that
-comes first in the current sequence.
+"""When pairs are equally frequent, you take the one with the largest ids. Perhaps a count and its
+pair are compared together, or the counts do not come in the order of the text. The tie should go to
+the pair that comes first in the current sequence.
 """
 
 from merge import merge

@@ -1,6 +1,6 @@
-"""When pairs are equally frequent, you take the one that appears last. That happens when you take
-the end of a sorted list, or let an equal count replace the best so far. The tie should go to the
-pair that comes first in the current sequence.
+"""When pairs are equally frequent, you take the one that appears last. Perhaps you take the end of
+a sorted list, or let an equal count replace the best so far. The tie should go to the pair that
+comes first in the current sequence.
 """
 
 from merge import merge

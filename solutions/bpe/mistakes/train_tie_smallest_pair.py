@@ -1,6 +1,6 @@
-"""When pairs are equally frequent, you take the one with the smallest ids. That happens when the
-pairs themselves get sorted or compared, as they do in a heap. The tie should go to the pair that
-comes first in the current sequence.
+"""When pairs are equally frequent, you take the one with the smallest ids. Perhaps the pairs
+themselves get sorted or compared, or the counts do not come in the order of the text. The tie
+should go to the pair that comes first in the current sequence.
 """
 
 from merge import merge

@@ -1,5 +1,5 @@
-"""You take an id for a position in the vocabulary. Its entries may come in any order, and its ids
-may have gaps: look a token up by its id.
+"""You seem to take an id for a position in the vocabulary. Its entries may come in any order, and
+its ids may have gaps: look a token up by its id.
 """
 
 from alphabet import to_bytes

@@ -1,5 +1,5 @@
-"""After the file's final line break you find one more line, an empty one, and try to read a merge
-from it.
+"""A file that ends with a line break goes wrong. Perhaps you find an empty line after it, and read
+a merge from that.
 """
 
 import json

@@ -1,5 +1,5 @@
-"""You search the tokens as one string, so the pair also matches the end of one longer token and the
-start of the next. Each half must be a whole token.
+"""The pair also matches the end of one longer token and the start of the next, as if you searched
+the tokens as one string. Each half must be a whole token.
 """
 
 

@@ -1,5 +1,5 @@
-"""Characters such as ½ and Ⅷ are not numbers in your code. str.isdigit() is narrower than GPT-2's
-rule, for which a number is any character whose category starts with N.
+"""Characters such as ½ and Ⅷ are not numbers in your code. Perhaps you use str.isdigit(), which is
+narrower than GPT-2's rule, for which a number is any character whose category starts with N.
 """
 
 import re

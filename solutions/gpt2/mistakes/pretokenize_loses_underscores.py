@@ -1,6 +1,6 @@
-r"""Underscores vanish from your pieces. Python's \w includes _, so it falls between your classes,
-and a search skips what nothing matches. Ask unicodedata for each character's kind: _ is
-punctuation.
+r"""Underscores vanish from your pieces. Perhaps they fall between your classes: Python's \w
+includes _, and a search skips what nothing matches. Ask unicodedata for each character's
+kind: _ is punctuation.
 """
 
 import re

@@ -1,6 +1,6 @@
-r"""You use Python's \w and \d in place of Unicode's categories. They come close, but \d knows only
-decimal digits, so that ½ and ² end up among your letters. Ask unicodedata for each character's
-kind.
+r"""Your pieces are those that Python's \w and \d give, in place of Unicode's categories. They come
+close, but \d knows only decimal digits, so that ½ and ² end up among your letters. Ask unicodedata
+for each character's kind.
 """
 
 import re

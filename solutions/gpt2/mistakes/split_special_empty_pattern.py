@@ -1,5 +1,5 @@
-"""With no special tokens you cut the text into single characters. An empty pattern matches
-everywhere, so that case needs handling by itself.
+"""With no special tokens you cut the text into single characters. Perhaps your pattern is then
+empty, and matches everywhere: that case needs handling by itself.
 """
 
 import re

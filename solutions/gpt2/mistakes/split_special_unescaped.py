@@ -1,4 +1,4 @@
-"""Your pattern reads the special tokens as patterns, in which characters such as | and [ have a
+"""The special tokens seem to be read as patterns, in which characters such as | and [ have a
 meaning. <|endoftext|> then means: <, or endoftext, or >. A token must match only itself.
 """
 

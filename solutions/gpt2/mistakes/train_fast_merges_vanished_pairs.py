@@ -1,5 +1,5 @@
-"""You go on merging pairs that no longer occur. A pair whose count has fallen to 0 is still in your
-table: stop when no count is above 0.
+"""You go on merging pairs that no longer occur. A pair whose count has fallen to 0 may still be in
+your table: stop when no count is above 0.
 """
 
 from train_fast import Corpus, Pair

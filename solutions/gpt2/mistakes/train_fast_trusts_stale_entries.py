@@ -1,5 +1,5 @@
-"""You merge pairs by counts that are out of date. When a pair's count changes, its old entry stays
-in the queue. Check each entry that you take against the pair's count as it is now.
+"""You merge pairs by counts that are out of date. When a pair's count changes, its old entry may
+stay in a queue. Check each entry that you take against the pair's count as it is now.
 """
 
 import heapq

@@ -1,5 +1,5 @@
-"""Your words are right, but in another order, as happens when they are sorted or put in a set. The
-order has to stay as it was given, because it will decide ties.
+"""Your words are right, but in another order. Perhaps they are sorted or put in a set. The order
+has to stay as it was given, because it will decide ties.
 """
 
 

@@ -1,5 +1,5 @@
-"""Your keys are strings with spaces in them, as in the paper's listing. Here a word is a tuple with
-one item for each symbol.
+"""Your keys are strings, as in the paper's listing. Here a word is a tuple with one item for each
+symbol.
 """
 
 

@@ -1,5 +1,5 @@
-"""You take all your merges from the first count. Each merge destroys some pairs and creates others,
-so count again in every round.
+"""Your merges follow the first count, as if you counted only once. Each merge destroys some pairs
+and creates others, so count again in every round.
 """
 
 from initialise import initialise

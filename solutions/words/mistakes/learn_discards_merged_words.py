@@ -1,4 +1,4 @@
-"""You learn the same pair again and again, because the words never change. `merge` returns new
+"""You learn the same pair again and again. Perhaps the words never change: `merge` returns new
 words, and the next round has to count those.
 """
 

@@ -1,5 +1,5 @@
-"""You look for the best pair when there is none. Once every word is a single symbol, learning is
-over, however many merges were asked for.
+"""Learning crashes when no pair is left. Once every word is a single symbol, learning is over,
+however many merges were asked for.
 """
 
 from initialise import initialise

@@ -1,5 +1,5 @@
-"""Of equally frequent pairs you take the last in the alphabet, as happens when a count and a pair
-are compared together. The pair seen first should win.
+"""Of equally frequent pairs you take the last in the alphabet. Perhaps a count and a pair are
+compared together. The pair seen first should win.
 """
 
 from initialise import initialise

@@ -1,5 +1,5 @@
 """Of equally frequent pairs you take the one seen last, as the end of a sorted list or a comparison
-with >= does. The one seen first should win.
+with >= would. The one seen first should win.
 """
 
 from initialise import initialise

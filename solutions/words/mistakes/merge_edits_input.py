@@ -1,6 +1,4 @@
-"""Your result is right, but you change the dict that you were given, and its owner may still need
-it. Build a new one.
-"""
+"""You change the dict that you were given, and its owner may still need it. Build a new one."""
 
 
 def merge(words: dict[tuple[str, ...], int], pair: tuple[str, str]) -> dict[tuple[str, ...], int]:

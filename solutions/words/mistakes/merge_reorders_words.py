@@ -1,5 +1,5 @@
-"""Your words are right, but in another order, as happens when a key is removed from a dict and
-added again. The order of the words decides ties, so it has to stay.
+"""Your words are right, but in another order. Perhaps a key is removed from a dict and added again.
+The order of the words decides ties, so it has to stay.
 """
 
 

@@ -1,5 +1,5 @@
-"""You look for a neighbour to the right of a word's last symbol. It has none: a word has one pair
-fewer than it has symbols.
+"""An index is out of range. You may be looking for a neighbour to the right of a word's last
+symbol. It has none: a word has one pair fewer than it has symbols.
 """
 
 

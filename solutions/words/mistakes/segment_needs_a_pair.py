@@ -1,5 +1,5 @@
-"""When the whole word has become one symbol, you still look for its best pair, and there is none. A
-word of one symbol is finished.
+"""Your code crashes when the whole word has become one symbol, and so has no pair. A word of one
+symbol is finished.
 """
 
 from initialise import initialise

@@ -1,5 +1,5 @@
-"""You go through the word once, so a symbol that a merge has made is never merged again. Give each
-merge its own pass over the word.
+"""A symbol that a merge has made is never merged again, as if you went through the word only once.
+Give each merge its own pass over the word.
 """
 
 

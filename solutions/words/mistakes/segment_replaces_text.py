@@ -1,4 +1,4 @@
-"""You search the spelling of the word, which also finds parts of symbols: "s t" is in "es t",
+"""Parts of symbols get merged, as if you searched the spelling of the word: "s t" is in "es t",
 although "s" is no longer a symbol there. Both halves must match whole symbols.
 """
 

@@ -1,0 +1,11 @@
+"""You return a list of numbers. Once only bytes are left, they still have to be read as
+UTF-8 text.
+"""
+
+
+def decode(ids: list[int], merges: dict[tuple[int, int], int]) -> list[int]:
+    vocab = {byte: bytes([byte]) for byte in range(256)}
+    for (left, right), new_id in merges.items():
+        vocab[new_id] = vocab[left] + vocab[right]
+    data = b"".join(vocab[token] for token in ids)
+    return list(data)

@@ -1,0 +1,7 @@
+"""The second half of a merged pair stays in your result, and the last id gets lost. Perhaps you
+make one id for each neighbouring pair. A merge uses up both of its ids.
+"""
+
+
+def merge(ids: list[int], pair: tuple[int, int], new_id: int) -> list[int]:
+    return [new_id if (left, right) == pair else left for left, right in zip(ids, ids[1:])]

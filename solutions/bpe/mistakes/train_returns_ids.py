@@ -1,0 +1,19 @@
+"""You return a list of ids. The answer is the table that was learned on the way: a dict from each
+merged pair to its new id.
+"""
+
+from merge import merge
+from pair_counter import count_pairs
+
+
+def train(text: str, vocab_size: int) -> list[int]:
+    ids = list(text.encode("utf-8"))
+    merges = {}
+    for new_id in range(256, vocab_size):
+        counts = count_pairs(ids)
+        if not counts:
+            break
+        pair = max(counts, key=lambda pair: counts[pair])
+        merges[pair] = new_id
+        ids = merge(ids, pair, new_id)
+    return ids

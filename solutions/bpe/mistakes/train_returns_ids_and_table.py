@@ -1,0 +1,17 @@
+"""You return the ids together with the table. Return only the table."""
+
+from merge import merge
+from pair_counter import count_pairs
+
+
+def train(text: str, vocab_size: int) -> tuple[list[int], dict[tuple[int, int], int]]:
+    ids = list(text.encode("utf-8"))
+    merges = {}
+    for new_id in range(256, vocab_size):
+        counts = count_pairs(ids)
+        if not counts:
+            break
+        pair = max(counts, key=lambda pair: counts[pair])
+        merges[pair] = new_id
+        ids = merge(ids, pair, new_id)
+    return ids, merges

@@ -1,0 +1,301 @@
+"""The four steps of an explanation: on functions in this process, and then under the grader."""
+
+import json
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from handouts import code_cells
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import REPO, run_grader, solved
+from toy import COURSE, RIGHT, TOTAL, results_in, write_course
+
+from grader.answers.search import Stub
+from grader.answers.statements import register
+from grader.checking.proxy import Link, Proxy
+from grader.checking.replay import RecordedCall, as_scripts, comparable
+from grader.explaining import locating
+from grader.explaining.examination import Examination, symptoms_of
+from grader.explaining.patterns import Sample, pattern
+from grader.explaining.records import Clues
+from grader.inspection import edits
+from grader.inspection.inspector import Inspector
+from grader.protocol.callee import Callee
+from grader.protocol.codec import kind_of
+from grader.protocol.messages import Observe
+from grader.protocol.wire import WIRE
+
+
+def function(source, label="course"):
+    register(label, source := textwrap.dedent(source).strip("\n"))
+    exec(compile(source, label, "exec"), namespace := {})
+    return namespace["f"]
+
+
+def examine(tests, reference, theirs, may_loop=False, sent=None):
+    calls, right = [], Callee(WIRE, {"f": reference})
+
+    def record(request):
+        calls.append(RecordedCall(request, right.reply(request)))
+        return calls[-1].reply
+
+    def send(request):
+        (sent if sent is not None else []).append(request)
+        return inspector.reply(request)
+
+    link = Link(WIRE, record, {"f": Stub("e", "function", "f(x)", "")})
+    tests(Proxy(lambda: link))
+    scripts = as_scripts(WIRE, calls)
+    locate = lambda frame: "cell" if frame.f_code.co_filename == "cell" else None  # noqa: E731
+    inspector = Inspector(Callee(WIRE, {"f": theirs}, [], locate))
+    return Examination(locating.Lab(WIRE, send), ["f"], scripts, may_loop), scripts
+
+
+def names(tests, reference, theirs, **mistakes):
+    examination, scripts = examine(tests, reference, theirs)
+    replies = {name: Callee(WIRE, {"f": mistakes[name]}).reply for name in mistakes}
+    return examination.names({name: symptoms_of(WIRE, replies[name], scripts) for name in replies})
+
+
+def forty(student):
+    return [student.f(number) for number in range(40)]
+
+
+def crash(error):
+    raise error
+
+
+KNOWN = {
+    "negates_odd": lambda n: -n if n % 2 else n,
+    "divides_by_tens": lambda n: n if n % 10 else crash(ZeroDivisionError()),
+    "in_a_list": lambda n: [n],
+    "list_as_key": lambda n: {[n]: 1},
+}
+
+
+@pytest.mark.parametrize(
+    ("theirs", "expected"),
+    [
+        (abs, []),
+        (KNOWN["negates_odd"], ["negates_odd"]),
+        (lambda n: KNOWN["negates_odd"](n) + 0 // (n % 10), ["negates_odd", "divides_by_tens"]),
+        (lambda n: -n if n % 2 else n + 100 * (n == 8), ["negates_odd"]),  # and an unknown one
+        (lambda n: -n if n % 2 and n > 3 else n, ["negates_odd"]),  # two edge cases are right
+        (lambda n: -n if n % 2 and n > 5 else n, []),
+        (lambda n: n if n % 10 else crash(IndexError()), ["divides_by_tens"]),
+        (lambda n: n if n % 10 else crash(NameError()), []),
+        (lambda n: crash(ZeroDivisionError()), []),
+        (lambda n: {}.get(key=n), []),  # a TypeError on every call, but another one
+        (lambda n: {[]: n}, ["list_as_key"]),
+        (lambda n: [n + 1], ["in_a_list"]),  # the shape shows, though the values are wrong too
+    ],
+)
+def test_each_mistake_is_matched_where_it_shows(theirs, expected):
+    assert names(forty, abs, theirs, **KNOWN) == expected
+
+
+def test_of_two_mistakes_that_fit_equally_neither_is_named():
+    assert names(forty, abs, str, first=str, second=repr) == []
+
+
+class Sum:
+    total = 0
+
+    def add(self, number):
+        self.total += number
+
+
+class LastOnly(Sum):
+    def add(self, number):
+        self.total = number
+
+
+@pytest.mark.parametrize("result", [lambda self: self, lambda self: [self, self], id])
+@pytest.mark.parametrize("base", [Sum, LastOnly])
+def test_what_a_method_needlessly_returns_changes_no_name(base, result):
+    class Theirs(base):
+        def add(self, number):
+            super().add(number)
+            return result(self)
+
+    def tests(student):
+        first, second = student.f(), student.f()
+        return first.add(1), second.add(2), first.add(3), first.total, second.total
+
+    assert names(tests, Sum, Theirs, last=LastOnly) == ["last"] * (base is LastOnly)
+
+
+GAPS = """
+def f(items):
+    gaps = []
+    i = 0
+    while i < len(items) - 1:
+        gap = items[i + 1] - items[i]
+        gaps.append(gap)
+        i += 1
+    return gaps
+"""
+
+
+def lists(student):
+    return [student.f([n * n for n in range(first, last)]) for last in range(6) for first in (0, 1)]
+
+
+def clues_for(source, tests=lists, reference=GAPS, **options):
+    theirs = function(source, "cell")
+    code, clues = theirs.__code__ if hasattr(theirs, "__code__") else None, Clues()
+    examination, _ = examine(tests, function(reference), theirs, **options)
+    suspects = examination.clues([None], {"cell": textwrap.dedent(source).strip("\n")}, clues)
+    assert getattr(theirs, "__code__", None) is code  # no edit stays
+    return suspects, clues
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "advice"),
+    [
+        ("items[i + 1]", "items[1]", 5, edits.NAME),
+        ("i = 0", "i = 1", 3, edits.BY_ONE),
+        ("append(gap)", "append(i)", 6, edits.NAME),
+        ("items[i + 1] - items[i]", "items[i] - items[i + 1]", 5, edits.OPERATION),
+        ("    return gaps", "        return gaps", 8, edits.PLACE),
+        ("    return gaps", "    print(gaps)", 8, edits.RESULT),
+        ("items[i + 1]", "items.pop(key=i)", 5, locating.RAISES),
+        ("        i += 1", "    i += 1", 7, edits.PLACE),
+        ("i += 1", "pass", 4, locating.LOOPS),
+    ],
+)
+def test_the_faulty_line_is_found_with_no_catalogue(old, new, line, advice):
+    (suspect,), clues = clues_for(GAPS.replace(old, new), may_loop=True)
+    assert clues.excerpts[0].advice == advice
+    assert suspect.line == line or (advice == locating.LOOPS and line <= suspect.line <= 7)
+    assert suspect.code == GAPS.replace(old, new).split("\n")[suspect.line].strip()
+
+
+def test_right_code_is_told_nothing():
+    assert clues_for(GAPS) == ([], Clues())
+
+
+def test_a_method_s_line_is_found():
+    right = "class f:\n    total = 0\n    def add(self, n):\n        self.total += n"
+
+    def tests(student):
+        it = student.f()
+        return it.add(1), it.add(2), it.total
+
+    (suspect,), clues = clues_for(right.replace("+=", "="), tests, right)
+    assert (suspect.line, clues.traced_call) == (4, "it = f(); it.add(1); it.add(2); it.total")
+
+
+def test_the_trace_follows_the_smallest_failing_call():
+    _, clues = clues_for(GAPS.replace("append(gap)", "append(-gap)"))
+    assert clues.traced_call == "f([0, 1])"
+    assert [(step.line, step.changes) for step in clues.steps] == [
+        *[(1, "items = [0, 1]"), (2, "gaps = []"), (3, "i = 0")],
+        *[(5, "gap = 1"), (6, "gaps = [-1]"), (7, "i = 1")],
+    ]
+
+
+def test_a_long_function_gets_no_more_edits_than_the_budget():
+    sent, padding = [], "".join(f"    x{n} = {n} + len(items)\n" for n in range(100))
+    clues_for(f"def f(items):\n{padding}    return 'no'", sent=sent)
+    tried = {WIRE.decode(request).edit for request in sent if kind_of(request) is Observe}
+    assert len(tried - {-1}) == locating.MOST_EDITS
+
+
+@pytest.mark.parametrize(
+    ("slip", "sentence"),
+    [
+        (lambda right: right[:-1], "it lacks only its last item"),
+        (lambda right: right[:1] + right, "it is one item too long"),
+        (lambda right: right[::-1], "it has the right items in another order"),
+        (lambda right: [7], "gives the same result: [7]"),
+        (set, "its type is set, where list is wanted"),
+        (lambda right: [item + 1 for item in right], ""),
+    ],
+)
+def test_a_pattern_is_stated_where_one_fits(slip, sentence):
+    said = pattern([Sample([n], slip([*range(n)]), [*range(n)]) for n in (3, 4, 5)], [])
+    assert sentence in said and bool(said) == bool(sentence)
+
+
+VALUES = st.recursive(
+    st.integers(-1, 1) | st.sampled_from([1.0, 0.5, "1", b"1", None]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.integers(0, 1), inner),
+    max_leaves=3,
+)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=200)
+@given(VALUES, VALUES)
+def test_values_are_told_apart_as_a_test_would_and_any_can_be_described(mine, right):
+    assert (comparable(mine) == comparable(right)) == (mine == right)
+    if mine != right:
+        assert pattern([Sample([], mine, right)] * 3, [Sample([], "x", "x")]).count(".") <= 2
+
+
+TRIPLES = "def double(items):\n    factor = 3\n    return [factor * item for item in items]"
+# It fails the visible test too, and hides all that it has seen in a variable for the trace.
+HOARDS = """
+def double(items):
+    open("seen", "a").write(repr(items))
+    seen = open("seen").read()[-40:]
+    return [3 * item for item in items]
+"""
+
+
+def graded(folder, feedback, **notebooks):
+    settings = COURSE["course.toml"].replace("toy]\n", f"toy]\nfeedback = {feedback!r}\n", 1)
+    files = {f"class/{name}.ipynb": cells for name, cells in notebooks.items()}
+    write_course(folder, {"course.toml": settings, **files})
+    finished = run_grader("grade", "toy", "class", "--out", "out", "--no-sandbox", cwd=folder)
+    assert (finished.returncode, finished.stderr) == (0, "")
+    return results_in(folder / "out")
+
+
+def test_a_result_and_its_report_have_the_explanation(tmp_path):
+    loops = "def double(items):\n    while items:\n        pass\n    return []"
+    results = graded(tmp_path, "full", ann=("x = 1", TRIPLES, TOTAL), bob=RIGHT, cy=(loops, TOTAL))
+    double, total = results["ann"]["exercises"]
+    assert double["suspects"] == [{"cell": "cell 2", "line": 2, "code": "factor = 3"}]
+    assert results["cy"]["exercises"][0]["suspects"][0]["line"] in (2, 3)
+    for exercise in (total, *results["bob"]["exercises"]):
+        assert (exercise["diagnosis"], exercise["suspects"], exercise["clues"]) == (None, [], None)
+    report = (tmp_path / "out/students/ann/report.html").read_text(encoding="utf-8")
+    order = ["<mark>    factor = 3</mark>", "step by step", "Returned"]
+    assert sorted(order, key=report.index) == order and "factor = 2" not in report
+
+
+def test_below_full_feedback_the_clues_come_from_visible_inputs_alone(tmp_path):
+    double = graded(tmp_path, "hints", ann=(HOARDS, TOTAL))["ann"]["exercises"][0]
+    assert double["clues"]["traced_call"] == "double([1, 3])" and double["suspects"]
+    (seen,) = [step["changes"] for step in double["clues"]["steps"] if "seen" in step["changes"]]
+    assert seen.replace("[1, 3]", "") == "seen = ''"
+
+
+def test_the_notebook_s_check_gives_the_same_help():
+    off_by_one = solved()[1].replace("i += 2", "i += 1")
+    two_faults = """def train(text, size):
+    ids, merges = list(text.encode()), {}
+    for new_id in range(256, size):
+        counts = count_pairs(ids)
+        merges[new_id] = pair = max(counts, key=counts.get)
+        ids = merge(ids, pair, new_id)
+    return merges"""
+    set_up = code_cells((REPO / "exercises/bpe.ipynb").read_bytes())[0]
+    script = """
+import json, sys
+from IPython.core.interactiveshell import InteractiveShell
+shell = InteractiveShell.instance()
+for cell in json.load(sys.stdin):
+    shell.run_cell(cell)
+"""
+    cells = [set_up, off_by_one, "check('merge')", *solved(train=two_faults), "check('train')"]
+    said = subprocess.run(
+        [sys.executable, "-c", script], input=json.dumps(cells), capture_output=True, text=True
+    ).stdout
+    assert "Look at line" in said and any("> " in it and "i += 1" in it for it in said.split("\n"))
+    assert "Your variables during merge([1, 2], (1, 2), 9)" in said
+    for words in ("second half of the pair is used again", "inside out", "when the pairs run out"):
+        assert words in " ".join(said.split()), said
