@@ -24,8 +24,9 @@ AWKWARD = (
     "👩\u200d💻 𝔘\U0010ffff \\n <|endoftext|> </w> \n"
 )
 
-# Each merge shortens this text by only one id, so it gives many merges for little work.
-NO_PAIR_TWICE = bytes([*range(128), *reversed(range(128))]).decode() + "aeiou"
+# Each merge shortens this text by only one id, so it gives many merges for little work. A longer
+# one would leave too little time for a right trainer that recounts for every candidate pair.
+NO_PAIR_TWICE = bytes([*range(48, 123), *reversed(range(48, 123))]).decode()
 
 # 1,144 merges: a letter from a to v, and then any letter.
 LETTERS = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"

@@ -138,7 +138,7 @@ def test_new_table(student):
 @example(("aabcaa", 258))  # a tie between a pair that a merge made and an older one
 @example((PROSE, 276))
 @example((AWKWARD, 276))
-@example((NO_PAIR_TWICE, 513))
+@example((NO_PAIR_TWICE, 401))
 def test_any_text(student, reference, case):
     """The merges are right for any text, in any script, and for a large vocabulary."""
     merges, expected = student.train(*case), reference.train(*case)

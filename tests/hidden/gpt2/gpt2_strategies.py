@@ -13,8 +13,8 @@ PROSE = (
 )
 AWKWARD = "Ça va? Füße, пять, 五つ, ٤٢½ 🙂👍🏽 e\u0301\u00ad\r\n\tx_1 = [#1, ##2]\x00\x7f  "
 
-# One piece of 300 bytes in which few pairs repeat, so it gives many merges for little work.
-LONG_PIECE = "".join(map(chr, range(0x4E00, 0x4E00 + 100 * 199, 199)))
+# One piece of 180 bytes in which few pairs repeat, so it gives many merges for little work.
+LONG_PIECE = "".join(map(chr, range(0x4E00, 0x4E00 + 60 * 199, 199)))
 
 # A vocabulary and its 676 merges: one for every two letters.
 LETTER_PAIRS = list(product(ascii_lowercase, repeat=2))

@@ -87,7 +87,7 @@ def test_new_results(student):
 @given(st.lists(unicode_texts(), max_size=2), st.integers(257, 264))
 @example([PROSE], 275)
 @example([AWKWARD, END], 265)
-@example([LONG_PIECE], 513)
+@example([LONG_PIECE], 401)
 def test_any_text(student, reference, texts, vocab_size):
     """The vocabulary and the merges are Hugging Face's, for any text and any size."""
     vocab, merges = student.train(texts, vocab_size, [END])

@@ -94,7 +94,7 @@ def test_calls_are_independent(student):
 @example(({"x": 3}, 1))
 @example((PROSE, 25))
 @example((AWKWARD, 30))
-@example(({NO_PAIR_TWICE: 1}, 257))
+@example(({NO_PAIR_TWICE: 1}, 129))
 def test_any_words(student, reference, case):
     """The merges are right for any words, in any script, however many are asked for."""
     assert list(student.learn(*case)) == reference.learn(*case)

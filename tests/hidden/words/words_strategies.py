@@ -33,7 +33,7 @@ AWKWARD = {
 }
 
 # Each merge shortens this word by only one symbol, so it gives many merges for little work.
-NO_PAIR_TWICE = "".join(map(chr, range(0x4E00, 0x4E00 + 260)))
+NO_PAIR_TWICE = "".join(map(chr, range(0x4E00, 0x4E00 + 132)))
 
 
 def corpora(words, most=5):
