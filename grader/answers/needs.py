@@ -30,7 +30,7 @@ class Needs:
                 del self._usage[statement]  # a draft, which nothing ran before the final version
             elif not isinstance(node, _DEFINITIONS):
                 replaced -= usage.reads
-            elif not is_stub(node):
+            elif not (is_stub(node) or hasattr(node, "only_fills_a_gap")):
                 replaced.add(node.name)
         self._spread_changes()
 
@@ -42,9 +42,15 @@ class Needs:
             modules.update(imported_names(node))
             if isinstance(node, _DEFINITIONS):
                 functions[node.name] = usage.changes
+                changed, called = set[str](), _names(ast.Tuple(node.decorator_list))
             else:
-                changed = usage.changes.union(*(functions.get(name, ()) for name in usage.reads))
-                usage.binds.update(changed - modules)
+                changed, called = set(usage.changes), usage.reads
+            changed.update(*(functions.get(name, ()) for name in called))
+            match node:
+                case ast.Expr(ast.Call(ast.Name(name), arguments)) if name in functions:
+                    given = {part.id for part in arguments if isinstance(part, ast.Name)}
+                    changed |= given - functions.keys()  # `fill(table)`
+            usage.binds.update(changed - modules)
 
     def of(self, names: Iterable[str]) -> dict[Statement, Usage]:
         """The statements that these names depend on, in the notebook's order."""
@@ -93,11 +99,14 @@ def _usage(node: ast.stmt) -> Usage:
                     usage.binds.add(step.argval)
     for part in ast.walk(node):
         match part:
-            case ast.For(target=target) if not isinstance(node, _DEFINITIONS):
-                usage.binds.difference_update(_names(target))  # `for merge in merges`
+            case ast.For(target=target) | ast.withitem(optional_vars=ast.expr() as target):
+                if not isinstance(node, _DEFINITIONS):  # `for merge in merges`, `with ... as file`
+                    usage.binds.difference_update(_names(target))
             case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
                 usage.changes.update(_names(part.value) & usage.reads)
-            case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner))):
+            case ast.Expr(
+                ast.Call(ast.Attribute(value=owner)) | ast.Call(ast.Name("setattr"), [owner, *_])
+            ):
                 usage.changes.update(_names(owner) & usage.reads)
     return usage
 

@@ -113,6 +113,9 @@ class Answers:
         match node:
             case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(exercise)), *_])):
                 self.note_check(exercise)
+            case ast.Expr(ast.Call(ast.Name("check"), [])):  # it counts where there was no other
+                for name in self.stubs.keys() - self.checked.keys():
+                    self.note_check(name)
         if (key := (module, defined_name(node))) in self._to_retry and not self.is_stub(node):
             del self._to_retry[key]
 

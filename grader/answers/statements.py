@@ -12,7 +12,9 @@ from typing import NamedTuple
 from grader.answers.repairs import separate_imports
 
 # These magics only measure or silence the Python below them.
-_WRAPPER = re.compile(r"\A\s*%%(time|timeit|capture|prun)\b.*")
+_WRAPPER = re.compile(r"(?m)\A(\s*%%(time|timeit|capture|prun)\b.*)+|^%time +")
+# In a script, `# %%` starts a cell. That matters only to a cell magic, which must end somewhere.
+_MARKER = r"(?m)^# %%(?: .*)?$"
 _NAMES = re.compile(r"(?m)^(?:(?:async +)?def|class|type) +(\w+)|\A(\w+) *(?::.*)?=")
 _OPENS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _RUNS_CODE = (ast.Call, ast.comprehension, ast.Await)
@@ -43,13 +45,23 @@ def statements_of(
     cell: int, module: str, source: str, translate: Translate = str
 ) -> list[Statement]:
     """The steps in which a cell is run."""
+    parts = re.split(_MARKER, source) if re.search(_MARKER + r"\n+%%", source) else [source]
+    statements, lines_above = [], 0
+    for part in parts:
+        nodes = _steps("\n" * lines_above + part, translate)
+        statements += [Statement(cell, module, node) for node in nodes]
+        lines_above += part.count("\n")
+    return statements
+
+
+def _steps(source: str, translate: Translate) -> list[ast.stmt]:
     nodes = [part for node in split(source, translate) for part in separate_imports(node)]
     if source.lstrip().startswith("%%timeit"):
         # Jupyter forgets what such a cell defines, so it may only fill a gap.
         nodes = [node for node in nodes if is_definition(node) and not isinstance(node, Broken)]
         for node in nodes:
             vars(node)["only_fills_a_gap"] = True
-    return [Statement(cell, module, node) for node in nodes]
+    return nodes
 
 
 def imported_names(node: ast.stmt) -> list[str]:

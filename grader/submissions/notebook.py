@@ -1,9 +1,11 @@
 """The cells of a notebook or of a Python file, whatever state it was saved in."""
 
+import ast
 import importlib.util
 import json
 import re
 import warnings
+from contextlib import suppress
 
 import nbformat
 
@@ -12,10 +14,11 @@ from grader.result import Cell
 
 MOST_CELLS = 5000
 MOST_CODE = 2_000_000  # characters
-# Colab's "Download .py" comments out the whole of a cell that starts with a magic such as %%time.
-_COLAB_CELL = re.compile(
-    r"(# Commented out IPython.*\n# %%(?:time|capture|prun)\b.*\n)((?:#.*\n?)*)"
-)
+# Exports hide a cell that starts with a magic such as %%time: Colab's "Download .py" in comments,
+# and nbconvert in a string. Colab also comments out a line such as `%time table = build()`.
+_COLAB_NOTE = "# Commented out IPython magic"
+_COLAB_CELL = re.compile(rf"{_COLAB_NOTE}.*\n(# %%\w.*\n(?:#.*\n?)*)\n?")
+_NBCONVERT_CELL = re.compile(r"(?m)^get_ipython\(\)\.run_cell_magic(\(.*\))$")
 _DISGUISES = {
     b"%pdf": "a PDF",
     b"<!doctype html": "a web page",
@@ -51,13 +54,26 @@ def _script(name: str, content: bytes) -> Cell:
     _refuse_conflict(name, content)
     try:
         source = _tidy(importlib.util.decode_source(content))
-        return Cell(label=name, source=_COLAB_CELL.sub(_uncomment, source))
+        return Cell(label=name, source=_with_magics_restored(source))
     except (SyntaxError, ValueError, LookupError) as error:
         raise Unreadable(f"{name} is not text in UTF-8. Save it as UTF-8 and resubmit.") from error
 
 
-def _uncomment(cell: re.Match[str]) -> str:
-    return cell[1] + re.sub(r"(?m)^# ?", "", cell[2])
+def _with_magics_restored(source: str) -> str:
+    """An exported script, with each hidden cell as it was typed, between two `# %%` lines."""
+
+    def uncomment(cell: re.Match[str]) -> str:
+        return "# %%\n" + re.sub(r"(?m)^# ?", "", cell[1]).removesuffix("\n") + "\n# %%\n"
+
+    def unquote(call: re.Match[str]) -> str:
+        with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            magic, options, body = ast.literal_eval(call[1])
+            return _tidy(f"# %%\n%%{magic} {options}\n{body}\n# %%")
+        return call[0]
+
+    if _COLAB_NOTE in source:
+        source = _COLAB_CELL.sub(uncomment, source).replace("\n# %time ", "\n%time ")
+    return _NBCONVERT_CELL.sub(unquote, source)
 
 
 def _notebook(name: str, content: bytes) -> list[Cell]:

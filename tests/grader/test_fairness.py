@@ -123,13 +123,15 @@ def test_a_variable_keeps_the_value_that_its_check_saw(tmp_path, monkeypatch):
     notebooks = {
         "right": [right],
         "reuses": [set_up, right, check, "frosty_days = ['Monday']"],
+        "after_the_summary": [set_up, right, "check()", "frosty_days = ['Monday']"],
+        "before_the_summary": [set_up, right, check, "frosty_days = ['Monday']", "check()"],
         "corrects": [set_up, "frosty_days = 99", check, right],
         "never_checked": [right, "frosty_days = ['Monday']"],
         "tries_many": [set_up, right, check, "frosty_days = 98", check, "frosty_days = 99"],
     }
     results = grade(tmp_path, "weather", notebooks, tmp_path)
     kept = [name for name in notebooks if "question" not in lost(results[name])]
-    assert kept == ["right", "reuses", "corrects"]
+    assert kept == ["right", "reuses", "after_the_summary", "before_the_summary", "corrects"]
     assert [name for name in notebooks if results[name]["concerns"]] == ["corrects"]
 
     monkeypatch.chdir(tmp_path)

@@ -4,14 +4,12 @@ import io
 import json
 import re
 import shutil
-import subprocess
-import sys
 import textwrap
 import zipfile
 from unittest.mock import ANY
 
 import pytest
-from handouts import code_cells
+from as_a_student import checked_by_a_student
 from support import REPO, notebook, run_grader, solved
 from toy import failures, results_in, scores, write_files
 
@@ -277,17 +275,7 @@ def test_the_notebook_s_check_agrees_with_the_grader(results):
         for name, cells in (RIGHT | WRONG).items()
         if isinstance(cells, tuple) and "/" not in name and name[:-6] not in FATAL
     }
-    set_up = code_cells((REPO / "exercises/bpe.ipynb").read_bytes())[0]
-    finished = subprocess.run(
-        [sys.executable, REPO / "tests/grader/as_a_student.py"],
-        input=json.dumps([set_up, notebooks]),
-        env={"PYTHONBREAKPOINT": "0", "PIP_NO_INDEX": "1"},
-        capture_output=True,
-        text=True,
-        timeout=240,
-    )
-    said = dict(map(json.loads, finished.stdout.splitlines()))
-    assert said.keys() == notebooks.keys(), finished.stderr
+    said = checked_by_a_student("bpe", notebooks)
     for name, printed in said.items():
         passed = [
             exercise["name"]

@@ -8,12 +8,14 @@ import traceback
 import warnings
 from typing import Any
 
-from grader.answers.needs import Needs
+from grader.answers.needs import Needs, Usage
 from grader.answers.search import Answers, Stub
 from grader.answers.statements import Broken, Statement, defined_name, register, statements_of
 from grader.release.selfcheck.replay import Replay
 
 _LEAVES_PYTHON = re.compile(r"\b(open|urlopen|urlretrieve|read_text|read_bytes|input)\((.*)")
+_WRITES = re.compile(r"""(?:open\(['"]|%%writefile +)([^'"\n]+)(?:['"], *['"]w|$)""", re.MULTILINE)
+_EARLIER_OUTPUT = re.compile(r"_{1,3}|_\d+|Out")
 
 
 class LiveNotebook:
@@ -70,6 +72,8 @@ class LiveNotebook:
             earlier[:] = [key for key in earlier if (defined_name(key.node) or "") not in broken]
         self._history.pop(identity, None)
         self._history[identity] = statements
+        if first_line.startswith("%%timeit"):  # Jupyter forgets its definitions
+            self._not_run.update(statements)
         return statements
 
     def as_graded(self) -> Replay:
@@ -89,19 +93,23 @@ class LiveNotebook:
             for name in usage.binds & vars(builtins).keys():
                 if not callable(self.notebook.get(name, print)):
                     print(f"Note: your variable `{name}` hides Python's own `{name}`. Rename it.")
-            if warning := self._warning(statement):
+            if warning := self._warning(statement, usage):
                 print(
                     f"Warning: your answers depend on {self.cells[statement.cell][0]}.\n{warning}"
                 )
         return self._replay
 
-    def _warning(self, statement: Statement) -> str:
+    def _warning(self, statement: Statement, usage: Usage) -> str:
         """What the grader may not manage, though it works here."""
         if isinstance(statement.node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
             return ""
         if statement.cell in self._slow and "(" in ast.unparse(statement.node):
             return f"The grader stops such code after {self.rules['top_level_seconds']:g} s."
+        is_assignment = isinstance(statement.node, ast.Assign | ast.AnnAssign)
+        if is_assignment and any(map(_EARLIER_OUTPUT.fullmatch, usage.reads)):
+            return "The grader keeps no cell's output in `_` or `Out`. Give that value a name."
         found = _LEAVES_PYTHON.search(ast.unparse(statement.node))
-        if found and not any(name in found[2] for name in self.rules["data"]):
+        written = [name for _, source in self.cells for name in _WRITES.findall(source)]
+        if found and not any(name in found[2] for name in [*self.rules["data"], *written]):
             return "The grader has no network or keyboard, and only the files that you hand in."
         return ""
