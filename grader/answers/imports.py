@@ -23,7 +23,7 @@ def is_students_own(module: str) -> bool:
 def is_allowed(module: str, packages: Collection[str]) -> bool:
     """`packages` has the top-level modules of the assignment's packages."""
     top = module.partition(".")[0]
-    is_standard = top in sys.stdlib_module_names or top.startswith("_sysconfigdata")
+    is_standard = top in sys.stdlib_module_names or top.startswith(("_sysconfigdata", "__main__"))
     return is_standard or top in ("IPython", *packages) or is_students_own(module)
 
 
