@@ -14,6 +14,7 @@ from grader.course.config import Assignment
 from grader.course.source import parse
 from grader.course.stubs import read_stubs
 from grader.errors import UserError
+from grader.judge.stand_ins import may_stand_in
 from grader.release.hints import RULES, record_hints
 from grader.system.packages import module_names, package_paths
 
@@ -104,6 +105,11 @@ def _plan(assignment: Assignment, experiments: dict[str, str]) -> dict[str, Any]
     exercises = {
         name: {
             "uses": exercise.uses,
+            "helpers": [
+                other
+                for other in assignment.exercises
+                if other in exercise.uses or may_stand_in(assignment, other, name)
+            ],
             "seconds": budget * (TIMED_CALL_SHARE if exercise.timed else CALL_SHARE),
         }
         for name, exercise in assignment.exercises.items()

@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+from as_a_student import checked_by_a_student
 from handouts import Session
 from support import REPO, notebook, run_grader, solved
 from toy import COURSE, RIGHT, TOTAL, failures, results_in, scores, write_course, write_files
@@ -124,13 +125,15 @@ def test_a_variable_keeps_the_value_that_its_check_saw(tmp_path, monkeypatch):
     notebooks = {
         "right": [right],
         "reuses": [set_up, right, check, "frosty_days = ['Monday']"],
+        "after_the_summary": [set_up, right, "check()", "frosty_days = ['Monday']"],
+        "before_the_summary": [set_up, right, check, "frosty_days = ['Monday']", "check()"],
         "corrects": [set_up, "frosty_days = 99", check, right],
         "never_checked": [right, "frosty_days = ['Monday']"],
         "tries_many": [set_up, right, check, "frosty_days = 98", check, "frosty_days = 99"],
     }
     results = grade(tmp_path, "weather", notebooks, tmp_path)
     kept = [name for name in notebooks if "question" not in lost(results[name])]
-    assert kept == ["right", "reuses", "corrects"]
+    assert kept == ["right", "reuses", "after_the_summary", "before_the_summary", "corrects"]
     assert [name for name in notebooks if results[name]["concerns"]] == ["corrects"]
 
     monkeypatch.chdir(tmp_path)
@@ -163,3 +166,8 @@ def test_a_limit_is_named_where_the_points_are_lost(tmp_path):
     cells = ["def double(items):\n    while True: pass"]
     result = grade(tmp_path, "toy", {"ann": cells}, write_course(tmp_path))["ann"]
     assert "0.6 s for all tests of this exercise, and 128 MB" in failures(result)[0]["message"]
+
+
+def test_the_notebook_s_check_points_to_any_failed_function_that_was_called():
+    cells, _ = ONE_MISTAKE["prints_an_unwritten_function"]
+    assert "train: fix decode first" in checked_by_a_student("bpe", {"work": cells})["work"]

@@ -61,6 +61,8 @@ class Commands:
             return
         self.graded = self.live.as_graded()
         if exercise is None:
+            for name in self.stubs.keys() - self.graded.answers.checked.keys():
+                self.graded.answers.note_check(name)
             lines = [*(next(self._verdict(name, seconds)) for name in self.exercises), CAVEAT]
         else:
             name = exercise if exercise in self.exercises else self.stubs[exercise].exercise
@@ -124,9 +126,12 @@ class Commands:
             yield from run.explanation(about, *self.live.spare_copy())
 
     def _failing_helper(self, exercise: str, run: VisibleRun, seconds: float | None) -> str | None:
-        """An earlier exercise for which the grader would use a stand-in. A handout has none."""
-        for used in self.exercises[exercise]["uses"]:
-            is_used = run.callee.guard.mentioned.intersection(self._names(used))
+        """Another exercise for which the grader would use a stand-in. A handout has none."""
+        needs = self.graded.needs.of(self._names(exercise)).values()
+        read = {name for usage in needs for name in usage.reads}
+        for used in self.exercises[exercise]["helpers"]:
+            is_listed = used in self.exercises[exercise]["uses"]
+            is_used = (run.callee.guard.mentioned if is_listed else read) & {*self._names(used)}
             if is_used and not self.run(used, seconds).passed:
                 return str(used)
         return None
