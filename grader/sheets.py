@@ -5,14 +5,21 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta, timezone, tzinfo
+from datetime import datetime, time, timedelta, timezone, tzinfo
 from pathlib import Path
 
 from grader.errors import UserError
 
 MAX_BYTES = 32 * 2**20
 FORMULA = r"\s*[=+\-@]"
+# What spreadsheets write: Unicode, or the Windows code page of the user's language.
+ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp874", "cp932", "cp949", "gb18030", "big5"),
+]
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,7 @@ class Row:
     place: str  # "marks.csv, line 3"
     header: list[str]
     cells: list[str]
+    as_written: list[str]  # the cells, with any spaces around them
 
     def get(self, *columns: str) -> str:
         """The cell in the first of these columns that the sheet has, else ""."""
@@ -39,9 +47,21 @@ class Sheet:
     rows: list[Row]
 
 
-def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Sheet:
-    """The table under the first line whose lower-cased cells `is_header` accepts."""
-    text = _text(path)
+class NoHeader(UserError):
+    """The file is not the kind of table that was asked for."""
+
+
+def read_sheet(
+    path: Path, is_header: Callable[[list[str]], bool], expected: str, content: bytes | None = None
+) -> Sheet:
+    """The table under the first line whose lower-cased cells `is_header` accepts.
+
+    Give the `content` of a file that is not on disk, as in a zip.
+    """
+    if content is None:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    text = _text(path, content)
     csv.field_size_limit(MAX_BYTES)  # a Moodle worksheet may hold whole essays
     # Take the delimiter that finds a header earliest, and then the one that gives most columns.
     found = []
@@ -52,7 +72,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
                 found.append((reader.line_num, -len(cells), delimiter, cells))
                 break
     if not found:
-        raise UserError(f"{path} has no header line with {expected}.")
+        raise NoHeader(f"{path} has no header line with {expected}.")
     start, _, delimiter, header = min(found, key=lambda candidate: candidate[:2])
     while not header[-1].strip():
         header.pop()
@@ -60,15 +80,16 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
     reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
     columns, rows = [_column(cell) for cell in header], []
     try:
-        for cells in reader:
-            place, cells = f"{path}, line {start + reader.line_num}", list(map(str.strip, cells))
+        for written in reader:
+            written += [""] * (len(header) - len(written))
+            place, cells = f"{path}, line {start + reader.line_num}", list(map(str.strip, written))
             if any(cells[len(header) :]):
                 raise UserError(
                     f"{place} has more cells than the header. Put quotes around a cell that "
                     f"holds {delimiter!r}."
                 )
             if any(cells):
-                rows.append(Row(place, columns, (cells + [""] * len(header))[: len(header)]))
+                rows.append(Row(place, columns, cells[: len(header)], written[: len(header)]))
     except csv.Error as error:
         raise UserError(
             f"{path}, line {start + reader.line_num}: {error}. Look for a stray quotation mark "
@@ -78,8 +99,13 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
 
 
 def as_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
+    """A sheet of our own making, in which no cell runs as a formula."""
+    return verbatim_csv([_as_text(cell) for cell in row] for row in rows)
+
+
+def verbatim_csv(rows: Iterable[Sequence[str]]) -> str:
     stream = io.StringIO()
-    csv.writer(stream).writerows([_as_text(cell) for cell in row] for row in rows)
+    csv.writer(stream).writerows(rows)
     return stream.getvalue()
 
 
@@ -100,28 +126,34 @@ def number(text: str) -> float | None:
 
 def moment(row: Row, column: str, due: datetime | None) -> datetime | None:
     """The time in a cell. A missing zone, or an extension's missing hour, comes from `due`."""
+    text, hour = row.get(column), due.time() if due and column == "due" else None
+    if (when := read_time(text, due.tzinfo if due else None, hour)) or not text:
+        return when
+    raise UserError(
+        f"{row.place}: {column} is {text!r}, which is not clearly one date and time. "
+        "Write it as 2027-03-01 23:59 -05:00."
+    )
+
+
+def read_time(text: str, zone: tzinfo | None, hour: time | None = None) -> datetime | None:
+    """The one time that `text` can mean, else None. `zone` and `hour` fill in what it lacks."""
+    if not text:
+        return None
     from dateutil import parser
 
-    if not (text := row.get(column)):
-        return None
     cleaned = re.sub(r"(UTC|GMT) ?(?=[+-])", "", text)  # dateutil reads UTC+2 as two hours behind
     day_first = not re.match(r"\d{4}", text)
-    try:
+    with suppress(ValueError, OverflowError):
         # Parse twice, with different defaults. A difference shows a missing or ambiguous part.
         one = parser.parse(cleaned, default=datetime(2000, 1, 1, 0), tzinfos=_zone)
         other = parser.parse(
             cleaned, default=datetime(2004, 3, 2, 1), tzinfos=_zone, dayfirst=day_first
         )
-        if due and column == "due" and one.hour != other.hour:
-            one, other = (datetime.combine(time, due.time()) for time in (one, other))
-        if one == other and (zone := one.tzinfo or (due and due.tzinfo)):
+        if hour and one.hour != other.hour:
+            one, other = (datetime.combine(day, hour) for day in (one, other))
+        if one == other and (zone := one.tzinfo or zone):
             return one.replace(tzinfo=zone)
-    except (ValueError, OverflowError):
-        pass
-    raise UserError(
-        f"{row.place}: {column} is {text!r}, which is not clearly one date and time. "
-        "Write it as 2027-03-01 23:59 -05:00."
-    )
+    return None
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo | None:
@@ -130,17 +162,17 @@ def _zone(name: str | None, offset: int | None) -> tzinfo | None:
     return None if offset is None else timezone(timedelta(seconds=offset))
 
 
-def _text(path: Path) -> str:
+def _text(path: Path, content: bytes) -> str:
     import chardet
 
-    if path.stat().st_size > MAX_BYTES:
+    if len(content) > MAX_BYTES:
         raise UserError(
             f"{path} is over the limit of {MAX_BYTES // 2**20} MB. Is it the right file?"
         )
-    content = path.read_bytes()
-    if encoding := chardet.detect(content, max_bytes=MAX_BYTES)["encoding"]:
+    detected = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
+    if encoding := detected["encoding"]:
         return content.decode(encoding, "replace")
-    raise UserError(f"{path} is not a CSV file. In the spreadsheet, save it as CSV UTF-8.")
+    raise NoHeader(f"{path} is not a CSV file. In the spreadsheet, save it as CSV UTF-8.")
 
 
 def _column(cell: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from grader.cli.listing import counted, echo_list
 from grader.cli.options import EXISTING_FILE, course_option, out_option
 from grader.errors import UserError
 
@@ -32,11 +33,12 @@ def collect(
 ) -> None:
     """Download a class's work from GitHub.
 
-    Each repository PREFIX-USERNAME is taken as it stood at that student's deadline. The token is
-    read from GH_TOKEN. A repository that cannot be read is recorded as an error, and the exit
-    code is 1.
+    Each repository PREFIX-USERNAME, or the student's PREFIX-group-N, is taken as it stood at that
+    student's deadline. The token is read from GH_TOKEN. A repository that cannot be read is
+    recorded as an error, and the exit code is 1.
     """
     from grader.course.config import load_assignment
+    from grader.gradebook.decision_files import find_decisions
     from grader.platforms.collect import collect_all, read_roster
     from grader.reports.text import plain
 
@@ -44,14 +46,17 @@ def collect(
         raise UserError("Set GH_TOKEN to a token that can read the students' repositories.")
     if not re.fullmatch(r"[\w-]+/[\w.-]+", prefix, re.ASCII):
         raise UserError(f"{prefix!r} is not ORGANIZATION/PREFIX. For org/bpe-ada, write org/bpe.")
-    students, left_out = read_roster(roster)
-    for sentence in left_out:
-        click.echo(sentence)
+    people = read_roster(roster)
     assignment, prefix = load_assignment(course, name), f"{prefix.removesuffix('-')}-"
-    rows = collect_all(assignment, students, prefix, token, late_days, out)
+    decisions = find_decisions(assignment)
+    files = counted(len(decisions.sheets), "decisions file")
+    click.echo(f"Roster: {counted(len(people.students), 'student')}; {files}.")
+    echo_list("Not used", people.left_out + decisions.unused)
+    rows, staff = collect_all(assignment, people, prefix, token, late_days, out)
     for row in rows:
         outcome = f"{row.commit}, pushed {row.submitted}" if row.commit else "no push in time"
-        click.echo(plain(f"{row.student}: {row.error or outcome}"))
+        click.echo(plain(f"{row.student}: {row.error or outcome}. {row.concern}".strip()))
+    echo_list("Taken for staff, whose pushes do not count", staff)
     if any(row.error for row in rows):
         raise click.ClickException(
             "Some repositories could not be collected. GitHub answers 404 both for one that does "

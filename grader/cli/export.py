@@ -4,36 +4,56 @@ from pathlib import Path
 
 import click
 
-from grader.cli.listing import echo_list
+from grader.cli.listing import counted, echo_list
 from grader.cli.options import EXISTING_FILE, EXISTING_FOLDER
+from grader.submissions.platforms import PLATFORMS
 
 
 @click.command()
-@click.argument("out", metavar="DIR", type=EXISTING_FOLDER)
-@click.option("--to", "platform", required=True, type=click.Choice(["canvas", "moodle"]))
+@click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=EXISTING_FOLDER)
+@click.option("--to", "platform", required=True, type=click.Choice(sorted(PLATFORMS)))
 @click.option(
     "--gradebook",
     required=True,
     type=EXISTING_FILE,
-    help="Canvas's exported gradebook, or Moodle's grading worksheet.",
+    help="The gradebook as you downloaded it. For Moodle, the grading worksheet.",
 )
-@click.option("--column", help="The column for these grades, where that is unclear.")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    help="The column for the grades, where that is unclear. One for each DIR.",
+)
 @click.option(
     "--roster",
     type=EXISTING_FILE,
     help="A CSV file with the columns student (a GitHub username or file name) and id (the LMS's).",
 )
 def export(
-    out: Path, platform: str, gradebook: Path, column: str | None, roster: Path | None
+    folders: tuple[Path, ...],
+    platform: str,
+    gradebook: Path,
+    columns: tuple[str, ...],
+    roster: Path | None,
 ) -> None:
-    """Fill in an LMS's gradebook from the results in DIR, and pack the reports for upload."""
+    """Fill in an LMS's gradebook from the results in each DIR, and pack the reports for upload."""
     from grader.gradebook.export import export_grades
 
-    done = export_grades(out, platform, gradebook, column, roster)
-    book, entered = done.book, len(done.outcomes.pop("Entered", []))
-    scale = f"out of {book.maximum:g}" if book.maximum else "unscaled (no Points Possible row)"
-    click.echo(f"{done.upload}: {entered} entered under {book.head[0][book.column]!r}, {scale}.")
-    click.echo(f"{done.feedback}: {done.reports} of {done.matched} reports.")
-    for outcome, learners in sorted(done.outcomes.items()):
-        echo_list(outcome, learners)
-    echo_list("Not in the gradebook under this id and name; see --roster", done.unmatched)
+    done = export_grades(folders, platform, gradebook, columns, roster)
+    students = counted(len(done.book.learners), "student")
+    click.echo(
+        f"{PLATFORMS[platform].title} gradebook: {students}; {counted(len(folders), 'run')}."
+    )
+    echo_list("Not used", done.unused)
+    for column in done.columns:
+        entered = len(column.outcomes.pop("Entered", []))
+        scale = f"out of {column.maximum:g}" if column.maximum else "unscaled (it has no maximum)"
+        title, feedback = done.book.sheet.header[column.index], f"{platform}-feedback.zip"
+        click.echo(f"\n{done.upload}: {entered} entered under {title!r}, {scale}.")
+        click.echo(
+            f"{column.out / feedback}: {len(column.reports)} of {len(column.matched)} reports."
+        )
+        for outcome, learners in sorted(column.outcomes.items()):
+            echo_list(outcome, learners)
+        echo_list("Not in the gradebook under this id and name; see --roster", column.unmatched)
+        echo_list("Check before you upload", column.concerns)

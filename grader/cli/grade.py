@@ -2,16 +2,18 @@
 
 import signal
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from grader.cli.listing import echo_list
+from grader.cli.listing import counted, echo_list
 from grader.cli.options import EXISTING, course_option, jobs_option, out_option
+from grader.submissions.platforms import PLATFORMS
 
 if TYPE_CHECKING:
-    from grader.gradebook.class_run import ClassRun
+    from grader.gradebook.class_run import ClassRun, Inputs
 
 MAX_LABEL_WIDTH = 40  # one very long name must not push every score to the right
 
@@ -20,6 +22,13 @@ MAX_LABEL_WIDTH = 40  # one very long name must not push every score to the righ
 @click.argument("name", metavar="ASSIGNMENT")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=EXISTING)
 @out_option(help="The folder for results. A second run into it grades only what has changed.")
+@click.option(
+    "--as",
+    "read_as",
+    type=click.Choice(["student", "class", *sorted(PLATFORMS)]),
+    help="What each PATH is, where that is unclear: one student's work, a class with a file or "
+    "folder for each student, or a platform's download.",
+)
 @click.option(
     "--decisions",
     multiple=True,
@@ -36,15 +45,17 @@ def grade(
 ) -> None:
     """Grade a class with all the tests.
 
-    PATH is a Canvas or Moodle zip, a folder with a file or folder for each student, or one
-    student's file.
+    PATH is a download from Canvas, Moodle, Blackboard or Brightspace, a folder or zip with a file
+    or folder for each student, or one student's work.
     """
     from grader.course.config import load_assignment
     from grader.gradebook.class_run import grade_class
 
     assignment, options["sandbox"] = load_assignment(course, name), not options.pop("no_sandbox")
     try:
-        run = grade_class(assignment, paths, out, progress=_show_progress, **options)
+        run = grade_class(
+            assignment, paths, out, announce=_say_what_was_read, progress=_show_progress, **options
+        )
     except KeyboardInterrupt:
         click.echo("\nStopped. Finished work is kept; the same command does the rest.", err=True)
         sys.exit(128 + signal.SIGINT)
@@ -52,11 +63,28 @@ def grade(
     _print_scores(run)
     echo_list("No submission", run.absent)
     echo_list("Kept from earlier runs", run.kept)
+    echo_list("Out of date, so renamed; export again", list(map(str, run.retired)))
     click.echo(f"\nGraded {run.graded}, unchanged {run.unchanged}.")
     click.echo(f"Scores are in {out / 'grades.csv'}, and the class page is {out / 'index.html'}.")
     if any(standing.status == "grader-error" for standing in run.standings):
         click.echo("A grader-error is no fault of the student's. The next run retries.", err=True)
         sys.exit(1)
+
+
+def _say_what_was_read(inputs: "Inputs") -> None:
+    receipts = [submission.receipt for submission in inputs.submissions]
+    parts = [
+        f"{f'{PLATFORMS[name].title} download' if name else 'Named files and folders'}: "
+        + counted(students, "student")
+        for name, students in Counter(receipt.platform for receipt in receipts).items()
+    ]
+    parts.append(counted(inputs.decisions_files, "decisions file"))
+    parts.append(f"times for {sum(bool(receipt.submitted) for receipt in receipts)}")
+    # A platform's names have no zone, so say which one was taken.
+    zones = {f"{got.submitted:%z}" for got in receipts if got.platform and got.submitted}
+    click.echo("; ".join(parts) + "".join(f", read as UTC{zone}" for zone in zones) + ".")
+    echo_list("Not used", inputs.unused)
+    click.echo()
 
 
 def _show_progress(done: int, total: int) -> None:

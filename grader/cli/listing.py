@@ -11,3 +11,8 @@ def echo_list(heading: str, lines: list[str]) -> None:
         click.echo(f"\n{heading} ({len(lines)}):")
     for line in lines:
         click.echo(f"  - {plain(line)}")
+
+
+def counted(count: int, noun: str) -> str:
+    """For example, "1 student" or "2 students"."""
+    return f"{count} {noun}{'s' * (count != 1)}"

@@ -8,11 +8,27 @@ from typing import NamedTuple
 from grader.course.config import Assignment
 from grader.errors import UserError
 from grader.gradebook import store
-from grader.gradebook.decisions import read_decisions, require_students, rules_digest
-from grader.gradebook.fingerprint import course_digest
+from grader.gradebook.decision_files import find_decisions
+from grader.gradebook.decisions import Decision, read_decisions, require_students
+from grader.gradebook.fingerprint import course_digest, digest, tests_digest
 from grader.gradebook.publish import Standing, publish
 from grader.gradebook.run import changed, grade_and_save
+from grader.sheets import key
 from grader.submissions.discovery import discover
+from grader.submissions.submission import Submission
+
+OTHER_WORK = (
+    "The marks or the time in the decisions were given for earlier work, and still apply. Change "
+    "the row, or confirm it by writing something under `notes`."
+)
+
+
+class Inputs(NamedTuple):
+    """What a run has read, before it grades."""
+
+    submissions: list[Submission]
+    decisions_files: int
+    unused: list[str]  # each as "its name: why"
 
 
 class ClassRun(NamedTuple):
@@ -24,6 +40,7 @@ class ClassRun(NamedTuple):
     unchanged: int
     absent: list[str]  # students who are known to have no submission
     kept: list[str]  # students from earlier runs who were not in this one
+    retired: list[Path]  # uploads that this run made out of date, under their new names
 
 
 def grade_class(
@@ -31,17 +48,19 @@ def grade_class(
     paths: Sequence[Path],
     out: Path,
     *,
+    read_as: str | None = None,
     decisions: Sequence[Path] = (),
     sandbox: bool = True,
     jobs: int | None = None,
     scheduler: str | None = None,
+    announce: Callable[[Inputs], None] = lambda inputs: None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> ClassRun:
     """Grade the submissions in `paths` that have changed, and write every report into `out`.
 
-    `progress(done, total)` is called before the first is graded, and after each. This forks, so
-    run no threads meanwhile. For the same results as the command, start Python with the
-    variables in `REPRODUCIBLE_ENV`.
+    `announce` is called first, then `progress(done, total)` before the first is graded and after
+    each. This forks, so run no threads meanwhile. For the same results as the command, start
+    Python with the variables in `REPRODUCIBLE_ENV`.
     """
     for path in paths:
         if out.resolve().is_relative_to(path.resolve()):
@@ -50,23 +69,30 @@ def grade_class(
         if path.resolve().is_relative_to(out.resolve()):
             raise UserError(f"{path} would be lost if {out} were deleted. Keep it elsewhere.")
     with ExitStack() as stack:
-        submissions, absent = discover(paths, assignment.exercises, stack)
+        found = discover(paths, assignment, stack, read_as)
         out.mkdir(mode=0o700, parents=True, exist_ok=True)
         stack.enter_context(store.locked(out))
         ledger = store.claim(out, assignment.name)
-        records = store.saved_records(out)
-        students = [submission.student for submission in submissions]
-        kept = store.kept_students(out, records, students)
+        files = find_decisions(assignment, decisions, ledger.decisions, ledger.set_aside)
+        announce(Inputs(found.submissions, len(files.sheets), found.unused + files.unused))
 
-        ledger.decisions = [path.resolve() for path in decisions] or ledger.decisions
-        ledger.rules = rules_digest(assignment, ledger.decisions)
-        decided = read_decisions(assignment, ledger.decisions)
-        require_students(decided, students + kept, absent)
+        records = store.saved_records(out)
+        students = [submission.student for submission in found.submissions]
+        kept = store.kept_students(out, records, students)
+        decided = read_decisions(files.sheets, assignment.due)
+        require_students(decided, students + kept, found.absent)
+        if ledger.decided_for is None:  # the decisions so far were made for the work that is saved
+            _track_decisions(ledger, decided, records)
+        before = ledger.model_copy()
+        ledger.decisions, ledger.rules, ledger.set_aside = files.paths, files.rules, files.set_aside
         ledger.title, ledger.course, ledger.finished = assignment.title, assignment.root, False
         store.write(out, store.LEDGER, ledger)
+        (out / "students").mkdir(exist_ok=True)
+        (out / "students").chmod(0o700)  # `out` itself may be a folder that others use
 
+        ledger.tests = tests_digest(assignment)
         version = ledger.version = course_digest(assignment)
-        if pending := changed(submissions, version, records, out):
+        if pending := changed(found.submissions, version, records, out):
             secrets = [*paths, out, *ledger.decisions] if sandbox else None
             progress(0, len(pending))
             saved = grade_and_save(assignment, pending, version, out, jobs, secrets, scheduler)
@@ -74,9 +100,31 @@ def grade_class(
                 records[record.student] = record
                 progress(done, len(pending))
 
+        _track_decisions(ledger, decided, records)
+        for student in ledger.decided_for_other_work:
+            decided[key(student)].concerns.append(OTHER_WORK)
         standings = publish(assignment, records.values(), decided, version, out)
-        previous, ledger.finished = ledger.scores, True
+        ledger.finished = True
         ledger.scores = {grade.student: grade.score for grade, *_ in standings}
         ledger.max_scores = {grade.student: grade.max_score for grade, *_ in standings}
+        is_news = before.scores and (pending or ledger != before)
+        retired = store.retire_uploads(out, ledger) if is_news else []
         store.write(out, store.LEDGER, ledger)
-    return ClassRun(standings, previous, len(pending), len(students) - len(pending), absent, kept)
+    unchanged = len(students) - len(pending)
+    return ClassRun(standings, before.scores, len(pending), unchanged, found.absent, kept, retired)
+
+
+def _track_decisions(
+    ledger: store.Ledger, decisions: dict[str, Decision], records: dict[str, store.Record]
+) -> None:
+    """Tie each new or edited decision to the student's present work, and list whose has changed."""
+    earlier, ledger.decided_for, ledger.decided_for_other_work = ledger.decided_for or {}, {}, []
+    for student, record in sorted(records.items()):
+        if not (rows := decisions.get(key(student), Decision()).about_the_work):
+            continue
+        tie = earlier.get(student)
+        if tie is None or tie.rows != digest(rows):
+            tie = store.DecidedFor(rows=digest(rows), work=record.identity)
+        ledger.decided_for[student] = tie
+        if record.identity and not record.is_work(tie.work):
+            ledger.decided_for_other_work.append(student)

@@ -1,15 +1,12 @@
 """What the staff decided, read from CSV files that no run ever writes."""
 
 import difflib
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
 
-from grader.course.config import Assignment
 from grader.errors import UserError
-from grader.sheets import Row, key, moment, number, read_sheet
+from grader.sheets import Row, Sheet, key, moment, number
 
 COLUMNS = ["student", "score", "points", "part", "comment", "due", "submitted", "name", "notes"]
 
@@ -25,41 +22,26 @@ class Decision:
     submitted: datetime | None = None
     awaited: bool = False  # the staff know that there is no submission yet
     rows: list[Row] = field(default_factory=list)
+    concerns: list[str] = field(default_factory=list)
+
+    @property
+    def about_the_work(self) -> list[str]:
+        """The cells of the rows that hold for one piece of work: its marks and its time."""
+        return sorted(
+            repr(sorted(pair for pair in zip(row.header, row.cells) if pair[1]))
+            for row in self.rows
+            if row.get("score") or row.get("points") or key(row.get("submitted")) not in ("", "no")
+        )
 
 
-def read_decisions(assignment: Assignment, paths: Sequence[Path] = ()) -> dict[str, Decision]:
-    """The decisions in these files or folders, or in the course's own, by `key` of student."""
+def read_decisions(sheets: Iterable[Sheet], due: datetime | None) -> dict[str, Decision]:
+    """The decisions in these sheets, by `key` of student."""
     rows: dict[str, list[Row]] = {}
-    for path in decision_files(assignment, paths):
-        sheet = read_sheet(path, lambda cells: "student" in cells, "a column named student")
+    for sheet in sheets:
         for row in sheet.rows:
             _check_columns(row)
             rows.setdefault(key(row.get("student")), []).append(row)
-    return {student: _combine(theirs, assignment.due) for student, theirs in rows.items()}
-
-
-def decision_files(assignment: Assignment, paths: Sequence[Path]) -> list[Path]:
-    usual = assignment.root / "decisions" / assignment.name
-    files = []
-    for path in paths or filter(Path.exists, [usual]):
-        if not path.exists():
-            raise UserError(f"{path} held decisions and is gone. Restore it, or give --decisions.")
-        # A spreadsheet keeps a lock file beside each file that is open.
-        inside = sorted(path.rglob("[!.~]*")) if path.is_dir() else [path]
-        for file in filter(Path.is_file, inside):
-            if file.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-                if not file.with_suffix(".csv").exists() or file == path:
-                    raise UserError(f"{file} would not be read. Save it as CSV UTF-8 too.")
-            elif file.suffix.lower() in (".csv", ".tsv") or file == path:
-                files.append(file)
-    return files
-
-
-def rules_digest(assignment: Assignment, paths: Sequence[Path]) -> str:
-    """Changes when a decision, the due date or the late policy does."""
-    contents = [path.read_bytes() for path in decision_files(assignment, paths)]
-    rules = assignment.model_dump_json(include={"due", "late"})
-    return hashlib.sha256(repr((rules, contents)).encode()).hexdigest()
+    return {student: _combine(theirs, due) for student, theirs in rows.items()}
 
 
 def require_students(
@@ -100,6 +82,9 @@ def _combine(rows: list[Row], due: datetime | None) -> Decision:
     for row in rows:
         part, awaited = row.get("part"), row.get("submitted").lower() == "no"
         score, points = _number(row, "score"), _number(row, "points")
+        comment = row.get("comment")
+        if points is not None and not part:  # points for different reasons add up
+            part, comment = comment, ""
         extension = moment(row, "due", due)
         submitted = None if awaited else moment(row, "submitted", extension or due)
         claims = {"score": score, "due": extension, "submitted": submitted}
@@ -111,7 +96,12 @@ def _combine(rows: list[Row], due: datetime | None) -> Decision:
                 )
         part = next((known for known in decision.comments if key(known) == key(part)), part)
         comments = decision.comments.setdefault(part, [])
-        if (comment := row.get("comment")) and comment not in comments:
+        if comment and comment not in comments:
+            if comments and points is not None and part in decision.points:
+                decision.concerns.append(
+                    f"Two rows give {points:g} for {part}, which counts once. For points that "
+                    "add up, give each row a part of its own."
+                )
             comments.append(comment)
         if points is not None:
             decision.points[part] = points

@@ -20,13 +20,20 @@ def digest(parts: Iterable[str | bytes]) -> str:
     return whole.hexdigest()
 
 
+def tests_digest(assignment: Assignment) -> str:
+    """Changes with the course, but not with its place on disk, the deadline or the grader."""
+    settings = assignment.model_dump_json(exclude={"root", "due", "late"}, exclude_defaults=True)
+    return digest([settings, _files_digest(all_files(assignment))])
+
+
 def course_digest(assignment: Assignment) -> str:
-    """Changes with the course or the grader, but not with their place on disk or the deadline."""
-    parts: list[str | bytes] = [assignment.model_dump_json(exclude={"root", "due", "late"})]
-    parts.append(str(sys.version_info[:2]))
+    """Changes with the course, and also with the grader and what it runs on."""
+    parts = [tests_digest(assignment), str(sys.version_info[:2])]
     for package in ("bpe-grader", "hypothesis", "pytest", *assignment.packages):
         parts += [installed.version for installed in metadata.distributions(name=package)][:1]
     engine = Path(grader.__file__).parent
-    for name, content in [*files_under(engine, engine).items(), *all_files(assignment).items()]:
-        parts += [name, content]
-    return digest(parts)
+    return digest([*parts, _files_digest(files_under(engine, engine))])
+
+
+def _files_digest(files: dict[str, bytes]) -> str:
+    return digest([*files, *files.values()])

@@ -7,7 +7,9 @@ from grader.errors import UserError
 from grader.gradebook.decisions import Decision
 from grader.reports.grade import Adjustment, Grade
 from grader.result import Result
-from grader.submissions.platforms import Receipt
+from grader.submissions.submission import Receipt
+
+NO_TIME = "When this work came in is not known"
 
 
 def final_grade(
@@ -18,6 +20,7 @@ def final_grade(
     grade = Grade(
         student=result.student, name=receipt.name, score=result.score, max_score=result.max_score
     )
+    grade.concerns += decision.concerns
     comments = {part: " ".join(texts) for part, texts in decision.comments.items() if texts}
     if decision.score is not None:
         grade.score = grade.score or 0
@@ -35,16 +38,18 @@ def final_grade(
     due, submitted = decision.due or due, decision.submitted or receipt.submitted
     if not late.percent_per_day:
         return grade
+    known_on_time = receipt.platform == "canvas" and not (receipt.marked_late or receipt.replaced)
     if due and submitted and (days := late.days_late(submitted, due)):
         reason = (
             f"{days} day{'s' * (days > 1)} late ({late.percent(days):g}% of the maximum): "
             f"due {_shown(due)}, submitted {_shown(submitted.astimezone(due.tzinfo))}"
         )
         _adjust(grade, -late.percent(days) * grade.max_score / 100, reason)
-    elif receipt.marked_late and not submitted:
+    elif due and not submitted and not known_on_time:
+        cause = "Canvas marks this late, but not by how much" if receipt.marked_late else NO_TIME
         grade.concerns.append(
-            "Canvas marks this late, but not by how much, so no penalty was applied. "
-            "Give the time under `submitted` in a decisions file."
+            f"{cause}, so no penalty was applied. Give the time under `submitted` in a decisions "
+            "file."
         )
     return grade
 

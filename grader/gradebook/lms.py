@@ -1,70 +1,139 @@
-"""The gradebooks of Canvas and Moodle, as far as filling in one column needs them."""
+"""A platform's gradebook, as far as filling in some columns needs it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.errors import UserError
-from grader.sheets import Row, Sheet, key, number, read_sheet
+from grader.sheets import Row, Sheet, key, number, read_sheet, verbatim_csv
+from grader.submissions.platforms import PLATFORMS, Platform
 
 
 @dataclass
 class Learner:
     """A student's line in the file that will be uploaded."""
 
-    id: str  # as in the platform's zip of submissions
+    id: str
     name: str
     aliases: list[str]  # other ids by which a roster or a file's name may call them
     cells: list[str]
-    excused: bool = False
 
 
 @dataclass
 class Gradebook:
     """The file to upload, with the marks that it had when it was downloaded."""
 
-    head: list[list[str]]
-    learners: list[Learner]
-    column: int
-    maximum: float | None
+    platform: Platform
+    sheet: Sheet
+    learners: list[Learner] = field(default_factory=list)
+    points_possible: Row | None = None  # Canvas's row of maximums
 
+    def column(self, wanted: str | None, titles: list[str]) -> tuple[int, float | None]:
+        """The index and the maximum of the column `wanted`, or else of one with these titles."""
+        if self.platform.column is None:
+            return _worksheet_column(self.sheet, wanted)
+        assignments = {
+            index: match.groupdict()
+            for index, name in enumerate(self.sheet.header)
+            if (match := self.platform.column.fullmatch(name))
+        }
+        index = self._choose(assignments, wanted, titles)
+        if row := self.points_possible:
+            return index, _maximum(row.place, row.cells[index])
+        stated = assignments[index].get("max")
+        return index, _maximum(str(self.sheet.path), stated) if stated else None
 
-def read_canvas(path: Path, column: str | None, titles: list[str]) -> Gradebook:
-    """Only the identity columns and one assignment's, so an upload can change no other mark."""
-    sheet = read_sheet(
-        path,
-        lambda cells: (
-            "section" in cells
-            and (cells[:2] == ["student", "id"] or cells[:3] == ["lastname", "firstname", "id"])
-        ),
-        "Student, ID and Section, in that order. In Canvas, use Grades > Export",
-    )
-    identity = [key(name) for name in sheet.header].index("section") + 1
-    index = _canvas_column(sheet, column, titles)
-    book = Gradebook([[*sheet.header[:identity], sheet.header[index]]], [], identity, None)
-    for row in sheet.rows:
-        mark = row.cells[index]
-        # The upload has commas between its cells, so Canvas expects decimal points in them.
-        cells = [*row.cells[:identity], mark if number(mark) is None else f"{number(mark):.10g}"]
-        if key(row.cells[0]) == "points possible":
-            book.head.append(cells)
-            book.maximum = _maximum(row, index)
-        elif row.get("id").isdecimal():
-            name = row.get("student") or f"{row.get('lastname')}, {row.get('firstname')}"
-            aliases = list(map(row.get, ("sis user id", "sis login id", "integration id")))
-            book.learners.append(Learner(row.get("id"), name, aliases, cells, key(mark) == "ex"))
-        elif row.get("id"):
+    def as_upload(self, columns: set[int]) -> str:
+        """Who is who, and these columns alone, so that an upload can change no other mark."""
+        header, rows = self.sheet.header, [learner.cells for learner in self.learners]
+        if self.platform.column is None:
+            return verbatim_csv([header, *rows])
+        if self.points_possible:
+            rows.insert(0, self.points_possible.cells)
+        identity = (*self.platform.ids, *self.platform.others)
+        kept = sorted(columns | {i for i, name in enumerate(header) if key(name) in identity})
+        for row in rows:
+            # The upload has commas between its cells, so its marks need decimal points.
+            for index in columns:
+                if (mark := number(row[index])) is not None:
+                    row[index] = f"{mark:.10g}"
+        return verbatim_csv([row[index] for index in kept] for row in [header, *rows])
+
+    def _choose(
+        self, assignments: dict[int, dict[str, str]], wanted: str | None, titles: list[str]
+    ) -> int:
+        header, titles = self.sheet.header, list(map(key, titles))
+        any_title = re.compile("|".join(rf"(?<!\w){re.escape(title)}(?!\w)" for title in titles))
+        chosen = []
+        for index, parts in assignments.items():
+            title = key(parts["title"])
+            if wanted:
+                fits = key(wanted) in (key(header[index]), title, parts.get("id"))
+            elif any(number(learner.cells[index]) is not None for learner in self.learners):
+                fits = title in titles  # a guess must not overwrite another assignment's marks
+            else:
+                fits = len(assignments) == 1 or bool(any_title.search(title))
+            chosen += [index] * fits
+        if len(chosen) != 1:
+            choices = "; ".join(header[index] for index in assignments)
             raise UserError(
-                f"{row.place}: the ID {row.get('id')!r} is not a whole number, so a spreadsheet "
-                "has changed it. Download the gradebook again."
+                f"{self.sheet.path}: it is not clear which column is for {titles[0]!r}. Give "
+                f"--column with one of: {choices or 'none. Add one that is graded in points'}."
             )
+        return chosen[0]
+
+
+def read_gradebook(path: Path, platform: Platform) -> Gradebook:
+    def is_header(cells: list[str]) -> bool:
+        if platform is PLATFORMS["canvas"]:  # it reads its first columns by position
+            first = cells[: cells.index("id")] if "id" in cells else []
+            return "section" in cells and first in (["student"], ["lastname", "firstname"])
+        if platform.column is None:  # a worksheet's headers may be in any language
+            return sum(map(bool, cells)) >= 4
+        return any(column in cells for column in platform.ids[:2])
+
+    book = Gradebook(platform, read_sheet(path, is_header, platform.source))
+    places: dict[str, str] = {}
+    for row in book.sheet.rows:
+        if key(row.cells[0]) == "points possible":
+            book.points_possible = row
+        elif learner := _learner(row, platform) if platform.column else _participant(row, platform):
+            if (first := places.setdefault(key(learner.id), row.place)) != row.place:
+                raise UserError(f"{first} and {row.place} have one id. Download the file again.")
+            book.learners.append(learner)
     return book
 
 
-def read_moodle(path: Path, column: str | None) -> Gradebook:
-    """The whole worksheet. Its headers may be in any language, so columns are found by position."""
-    source = "In Moodle's assignment, use Download grading worksheet"
-    sheet = read_sheet(path, lambda cells: sum(map(bool, cells)) >= 4, f"its columns. {source}")
+def _learner(row: Row, platform: Platform) -> Learner | None:
+    # Brightspace writes #1024, so that a spreadsheet leaves the id alone.
+    ids = [cell.removeprefix("#") for cell in map(row.get, platform.ids) if cell.strip("#")]
+    if not ids:
+        return None
+    if re.fullmatch(r"\d+[.,]\d+([eE]\+?\d+)?|\d[eE]\+\d+", ids[0]):
+        raise UserError(
+            f"{row.place}: the id {ids[0]!r} is not a whole number, so a spreadsheet has changed "
+            "it. Download the gradebook again."
+        )
+    parts = row.get("lastname", "last name"), row.get("firstname", "first name")
+    name = row.get("student") or ", ".join(filter(None, parts))
+    return Learner(ids[0], name, ids[1:], list(row.cells))
+
+
+def _participant(row: Row, platform: Platform) -> Learner:
+    identifier = row.get("identifier") or row.cells[0]
+    if not (participant := re.fullmatch(r"\D*?(\d+)", identifier)):
+        raise UserError(
+            f"{row.place}: {identifier!r} is not like 'Participant 12', so this is not a worksheet "
+            f"with {platform.source}."
+        )
+    emails = [cell for cell in row.cells if re.fullmatch(r"\S+@\S+", cell)][:1]
+    aliases = [identifier, *map(row.get, platform.ids), *emails]
+    name = row.get("full name") or row.cells[1]
+    return Learner(participant[1], name, aliases, list(row.as_written))
+
+
+def _worksheet_column(sheet: Sheet, wanted: str | None) -> tuple[int, float | None]:
+    """Moodle's column of grades. Its headers may be in any language, so it is found by position."""
     names = [key(name) for name in sheet.header]
     # Grade comes just before Maximum Grade, which is the last column with one number in every row.
     constant = [
@@ -72,63 +141,20 @@ def read_moodle(path: Path, column: str | None) -> Gradebook:
         for index, cells in enumerate(zip(*(row.cells for row in sheet.rows)))
         if len(set(map(number, cells))) == 1 and number(cells[0])
     ]
-    wanted = key(column or "grade")
-    if wanted not in names[:-1] and (column or not constant):
+    name = key(wanted or "grade")
+    if not sheet.rows or (name not in names[:-1] and (wanted or not constant)):
         raise UserError(
-            f"{path} has no column of grades followed by their maximum. {source}, and name that "
-            f"column with --column if need be. Its columns are: {', '.join(sheet.header)}."
+            f"{sheet.path} has no column of grades followed by their maximum. Download the grading "
+            f"worksheet, and if need be give --column with one of: {', '.join(sheet.header)}."
         )
-    index = names.index(wanted) if wanted in names else constant[-1]
-    book = Gradebook([sheet.header], [], index, None)
-    for row in sheet.rows:
-        identifier = row.get("identifier") or row.cells[0]
-        if not (participant := re.fullmatch(r"\D*?(\d+)", identifier)):
-            raise UserError(f"{row.place}: {identifier!r} is not like 'Participant 12'. {source}.")
-        emails = [cell for cell in row.cells[:index] if "@" in cell]
-        name = row.get("full name") or row.cells[1]
-        aliases = [identifier, row.get("id number"), row.get("username"), *emails]
-        book.learners.append(Learner(participant[1], name, aliases, list(row.cells)))
-        book.maximum = _maximum(
-            row, names.index("maximum grade") if "maximum grade" in names else index + 1
-        )
-    return book
+    index, row = names.index(name) if name in names else constant[-1], sheet.rows[-1]
+    return index, _maximum(row.place, row.get("maximum grade") or row.cells[index + 1])
 
 
-def _canvas_column(sheet: Sheet, column: str | None, titles: list[str]) -> int:
-    path, header = sheet.path, sheet.header
-    assignments = {
-        index: (key(name), key(match[1]), match[2])
-        for index, name in enumerate(header)
-        if (match := re.fullmatch(r"(.*) \((\d+)\)", name, re.DOTALL))
-    }
-    if column:
-        chosen = [index for index, names in assignments.items() if key(column) in names]
-    elif len(assignments) == 1:
-        chosen = list(assignments)
-    else:
-        any_title = re.compile(
-            "|".join(rf"(?<!\w){re.escape(key(title))}(?!\w)" for title in titles)
-        )
-        chosen = [index for index, names in assignments.items() if any_title.search(names[1])]
-    # If the guessed column already holds marks, require its title to match exactly.
-    marks = (
-        row.cells[index] for index in chosen for row in sheet.rows if row.get("id").isdecimal()
-    )
-    if not column and any(number(mark) is not None for mark in marks):
-        chosen = [index for index in chosen if assignments[index][1] in map(key, titles)]
-    if len(chosen) != 1:
-        choices = "; ".join(header[index] for index in assignments)
+def _maximum(place: str, text: str) -> float:
+    if (maximum := number(text)) is None or maximum <= 0:
         raise UserError(
-            f"{path}: it is not clear which column is this assignment's. Give --column with one "
-            f"of: {choices or 'none. Publish the assignment in Canvas and export again'}."
-        )
-    return chosen[0]
-
-
-def _maximum(row: Row, index: int) -> float:
-    if (maximum := number(row.cells[index])) is None or maximum <= 0:
-        raise UserError(
-            f"{row.place}: the maximum is {row.cells[index]!r}, so scores cannot be scaled to it. "
+            f"{place}: the maximum is {text!r}, so scores cannot be scaled to it. "
             "Give the assignment a number of points in the LMS, and download the file again."
         )
     return maximum

@@ -13,7 +13,7 @@ from grader.gradebook.store import Record
 from grader.reports.pages import work_page
 from grader.result import Result, Status
 from grader.submissions.files import Files, unpack
-from grader.submissions.platforms import Receipt, Submission
+from grader.submissions.submission import Receipt, Submission
 
 
 class _Work(NamedTuple):
@@ -32,10 +32,15 @@ def changed(
     """The submissions that need grading. For the others, only the saved receipt is updated."""
     pending = []
     for submission in submissions:
-        old = saved.get(submission.student)
-        if old and submission.receipt == Receipt():  # regraded alone, away from its download
-            submission.receipt = old.receipt
-        if old and old.course == version and old.work == _read(submission, version).record.work:
+        if (old := saved.get(submission.student)) is None:
+            pending.append(submission)
+            continue
+        new = _read(submission, version).record
+        # Away from its download, work keeps its author's details, but new work loses the old time.
+        if submission.receipt == Receipt():
+            other_work = {} if new.is_work(old.identity) else {"submitted": None, "replaced": True}
+            submission.receipt = old.receipt.model_copy(update=other_work)
+        if old.course == version and old.work == new.work:
             old.receipt = submission.receipt
             store.write(out, f"students/{old.student}/{store.RECORD}", old)
         else:
@@ -100,4 +105,5 @@ def _read(submission: Submission, version: str) -> _Work:
     record = Record(
         student=submission.student, receipt=submission.receipt, course=version, work=work
     )
+    record.contents = digest(sorted(files.values())) if files else ""
     return _Work(record, files, fault, notes, submission.concerns + left_out)

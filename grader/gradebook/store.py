@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import os
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -15,12 +16,20 @@ from grader.errors import UserError
 from grader.gradebook.fingerprint import digest
 from grader.result import Result
 from grader.sheets import key
-from grader.submissions.platforms import Receipt
+from grader.submissions.platforms import PLATFORMS
+from grader.submissions.submission import Receipt
 
 LEDGER, RECORD = "gradebook.json", "submission.json"
 GRADED_FILES = ("result.json", "work.html", "work.py")
 
 Model = TypeVar("Model", bound=BaseModel)
+
+
+class DecidedFor(BaseModel):
+    """The work that a student had handed in when the staff last edited their marks."""
+
+    rows: str  # a digest
+    work: str  # a `Record.identity`
 
 
 class Ledger(BaseModel):
@@ -31,7 +40,12 @@ class Ledger(BaseModel):
     course: Path = Path()
     decisions: list[Path] = []  # remembered, so that leaving out --decisions loses none
     rules: str = ""  # a digest of the decisions and the late policy
+    set_aside: str = ""  # a digest of the course's own decisions, which `decisions` replace
+    decided_for: dict[str, DecidedFor] | None = None  # None in a folder from release 0.1.0
+    decided_for_other_work: list[str] = []
+    tests: str = ""  # a digest of the course
     version: str = ""  # a digest of the course and the grader
+    exported_to: list[Path] = []  # other folders whose upload has these scores
     finished: bool = False
     scores: dict[str, float | None] = {}
     max_scores: dict[str, int] = {}
@@ -44,7 +58,15 @@ class Record(BaseModel):
     receipt: Receipt
     course: str  # a digest of the course and the grader
     work: str  # a digest of the submission
+    contents: str = ""  # a digest of what is in its files, whatever their names
     files: str = ""  # a digest of the GRADED_FILES
+
+    @property
+    def identity(self) -> str:
+        return self.contents or self.work
+
+    def is_work(self, identity: str) -> bool:
+        return identity in (self.contents, self.work)
 
 
 @contextmanager
@@ -80,17 +102,18 @@ def claim(out: Path, assignment: str) -> Ledger:
 
 
 def write(out: Path, name: str, content: str | bytes | BaseModel) -> None:
-    """Replace a file in one step, if it differs."""
+    """Replace a file in one step, if it differs. Only its owner may read it."""
     if isinstance(content, BaseModel):
         # Not pydantic's own JSON, which refuses the lone surrogates that a student can print.
         content = json.dumps(content.model_dump(mode="json"), indent=1, ensure_ascii=False) + "\n"
     if isinstance(content, str):
         content = content.encode("utf-8", "replace")
     path, partial = out / name, out / ".partial"
-    if path.is_file() and path.read_bytes() == content:
+    if path.is_file() and not path.stat().st_mode & 0o077 and path.read_bytes() == content:
         return
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        partial.touch(0o600)
         partial.write_bytes(content)
         partial.replace(path)
     except OSError as error:
@@ -98,6 +121,15 @@ def write(out: Path, name: str, content: str | bytes | BaseModel) -> None:
             f"Could not write {path}: {error.strerror}. Finished work is kept: once that is put "
             "right, run the same command again."
         ) from error
+
+
+def retire_uploads(out: Path, ledger: Ledger) -> list[Path]:
+    """Rename what `export` made from this folder, so that no one uploads old grades."""
+    names = [(folder, f"{name}.csv") for folder in (out, *ledger.exported_to) for name in PLATFORMS]
+    names += [(out, f"{name}-feedback.zip") for name in PLATFORMS]
+    uploads = [folder / name for folder, name in names if os.access(folder / name, os.W_OK)]
+    ledger.exported_to = []
+    return [path.replace(f"{path}.outdated") for path in uploads]
 
 
 def load(path: Path, model: type[Model]) -> Model | None:

@@ -4,7 +4,9 @@ import ast
 import importlib.machinery
 import inspect
 import os
+import re
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
@@ -13,7 +15,8 @@ from typing import Any
 import pytest
 
 from grader.checking.asserts import run_test_file
-from grader.course.config import Assignment
+from grader.course.config import Assignment, find_course
+from grader.course.source import parse
 from grader.errors import UserError
 from grader.judge import fixtures
 from grader.judge.trusted import in_data_folder, place_of
@@ -104,12 +107,51 @@ def collect(assignment: Assignment, hidden: bool, plugin: object) -> list[Test]:
         if key not in tests:
             tests[key] = _test(item, assignment)
         tests[key].cases.append(item)
+    _require_all_collected(assignment, hidden, collector.items)
     for exercise in assignment.exercises:
         if not any(test.exercise == exercise for test in tests.values()):
             path = assignment.visible_tests / f"test_{exercise}.py"
             raise UserError(f"The exercise {exercise} has no tests. Write them in {path}.")
     order = list(assignment.exercises)
     return sorted(tests.values(), key=lambda test: (test.hidden, order.index(test.exercise)))
+
+
+def _require_all_collected(assignment: Assignment, hidden: bool, items: list[pytest.Item]) -> None:
+    """Refuse a test that pytest passed over for its name or place: its points would be lost."""
+    root = assignment.root
+    collected = {
+        ((root / item.location[0]).resolve(), item.name.partition("[")[0]) for item in items
+    }
+    others = {folder.name for folder in root.glob("exercises/*/")} - {assignment.name}
+    for path in sorted((root / "tests" if hidden else assignment.visible_tests).rglob("*.py")):
+        parts = path.relative_to(root).parts
+        is_elsewhere = assignment.name not in parts and others.intersection(parts)
+        if is_elsewhere or any(part.startswith(".") for part in parts):
+            continue
+        seen = set()
+        for owner, function in _tests_written_in(path):
+            if (path.resolve(), function.name) not in collected or (owner, function.name) in seen:
+                if find_course(path.parent) != root:  # a course of its own, kept as test data
+                    break
+                raise UserError(
+                    f"{path}, line {function.lineno}: {function.name} would never run. A test "
+                    "needs a name of its own that starts with test_, in a file "
+                    f"tests/visible/{assignment.name}/test_EXERCISE.py or the same under "
+                    "tests/hidden/. Keep drafts outside tests/."
+                )
+            seen.add((owner, function.name))
+
+
+def _tests_written_in(path: Path) -> Iterator[tuple[ast.AST, ast.FunctionDef]]:
+    """The functions that are marked with points, each with the module or class that holds it."""
+    source = path.read_bytes()
+    if re.search(rb"(?m)^\s*@.*\bpoints\(", source):
+        tree = parse(path)
+        for owner in [tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))]:
+            for node in ast.iter_child_nodes(owner):
+                marks = map(ast.unparse, getattr(node, "decorator_list", []))
+                if isinstance(node, ast.FunctionDef) and any("points(" in mark for mark in marks):
+                    yield owner, node
 
 
 def _test(item: pytest.Function, assignment: Assignment) -> Test:

@@ -1,99 +1,117 @@
-"""From the paths on the command line to the students in them."""
+"""From the paths on the command line to the students in them. Every entry is accounted for."""
 
-import re
-from collections.abc import Collection, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, nullcontext, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from grader.course.config import Assignment
 from grader.errors import Unreadable, UserError
-from grader.sheets import key, moment, read_sheet
-from grader.submissions.entries import Entry, as_unreadable, on_disk, unzipped
-from grader.submissions.platforms import Submission, by_name, identify
+from grader.sheets import key
+from grader.submissions import records
+from grader.submissions.authors import COPY_NUMBER, Upload, submissions_from, uploads_in
+from grader.submissions.entries import Entry, on_disk
+from grader.submissions.layout import is_paperwork, names_no_student, open_class
+from grader.submissions.platforms import PLATFORMS
+from grader.submissions.submission import Submission, by_name
 
-COLLECTORS_RECORD = "submissions.csv"
-CLASSROOM50 = re.compile(r"(.+)_submissions_\d{4}_\d\d_\d\d_T_\d\d_\d\d_\d\d")
+
+@dataclass
+class Found:
+    """What some paths hold."""
+
+    submissions: list[Submission] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)  # known to have no submission
+    unused: list[str] = field(default_factory=list)  # each as "its name: why"
 
 
 def discover(
-    paths: Sequence[Path], exercises: Collection[str], open_zips: ExitStack
-) -> tuple[list[Submission], list[str]]:
-    """The submissions by id, and the students who are known to have none."""
-    modules = {f"{exercise}.py" for exercise in exercises}
-    found: dict[str, Submission] = {}
-    absent: list[str] = []
-    for path in paths:
-        # Among several paths, as from submissions/*, a link may be a student's own.
-        entry = on_disk(path, follow_link=len(paths) == 1)
-        try:
-            submissions = _students_in(path, entry, modules, open_zips, absent)
-        except Unreadable as error:
-            if len(paths) == 1:
-                raise UserError(f"{error} Download or copy it again.") from error
-            submissions = [by_name(entry)]
-        for submission in submissions:
-            submission.origin = f"{submission.origin!r} from {path}"
-            if (other := found.setdefault(key(submission.student), submission)) is not submission:
-                raise UserError(
-                    f"{other.origin} and {submission.origin} would both be the student "
-                    f"{submission.student!r}. Rename or remove one. If a path is one student's "
-                    "folder or zip, name the folder that holds it instead."
-                )
-    if not found:
-        raise UserError(f"There are no submissions in {', '.join(map(str, paths))}.")
-    return [found[student] for student in sorted(found)], absent
+    paths: Sequence[Path], assignment: Assignment, open_zips: ExitStack, read_as: str | None = None
+) -> Found:
+    """The submissions, by id. `read_as` is "student", "class" or a platform, if that is known."""
+    found, loose = Found(), []
+    platforms = [name for name in PLATFORMS if read_as in (None, name)]
+    try:
+        for path in paths:
+            # Among several paths, as from submissions/*, a link may be a student's own.
+            entry, group = on_disk(path, follow_link=len(paths) == 1), None
+            if read_as != "student" and not uploads_in([entry], platforms):
+                # One damaged zip among several is a student's, who is then unreadable.
+                with suppress(Unreadable) if len(paths) > 1 else nullcontext():
+                    group = open_class(path, entry, assignment, read_as, open_zips)
+            if group is None:
+                loose.append(entry)
+                continue
+            name, inside = group
+            strays = [] if read_as else [one for one in inside if names_no_student(one, assignment)]
+            found.unused += [f"{child.name}: it names no student" for child in strays]
+            inside = [child for child in inside if child not in strays]
+            _add(found, path.parent / name, inside, assignment, platforms, read_as)
+        _add(found, Path(), loose, assignment, platforms, read_as)
+    except Unreadable as error:
+        raise UserError(f"{error} Download or copy it again.") from error
+    found.submissions.sort(key=lambda submission: key(submission.student))
+    for one, other in zip(found.submissions, found.submissions[1:]):
+        if key(one.student) == key(other.student):
+            raise UserError(
+                f"{one.origin} and {other.origin} would both be the student {one.student!r}. "
+                "Rename or remove one. If each path is one student's work, give --as student."
+            )
+    if not found.submissions:
+        where = ", ".join(map(str, paths))
+        raise UserError("\n".join([f"There are no submissions in {where}.", *found.unused[:5]]))
+    return found
 
 
-def _students_in(
-    path: Path, entry: Entry, modules: set[str], open_zips: ExitStack, absent: list[str]
-) -> list[Submission]:
-    if not entry.scan and not entry.is_zip:
-        return identify([entry])
-    with ExitStack() as opened:
-        inside = _listing(entry, opened)
-        if any(child.name in modules for child in inside):
-            return [by_name(entry)]
-        # A download that was unpacked and zipped again, or dropped in a folder, has a wrapper.
-        if len(inside) == 1 and not _from_lms(inside):
-            with suppress(Unreadable):
-                if _from_lms(wrapped := _listing(inside[0], opened)):
-                    inside = wrapped
-        open_zips.push(opened.pop_all())
-    if download := CLASSROOM50.fullmatch(entry.name):
-        submissions = [by_name(child) for child in inside if child.scan]
-        for submission in submissions:
-            submission.student = submission.student.removeprefix(f"{download[1]}-")
-        return submissions
-    # If submissions.csv is the only file here, it is from `grader collect`, not from a student.
-    if entry.scan and [child.name for child in inside if not child.scan] == [COLLECTORS_RECORD]:
-        clones = [by_name(child) for child in inside if child.scan]
-        return _with_record(path / COLLECTORS_RECORD, clones, absent)
-    return identify(inside)
+def _add(
+    found: Found,
+    folder: Path,
+    entries: list[Entry],
+    assignment: Assignment,
+    platforms: list[str],
+    read_as: str | None,
+) -> None:
+    """Add the students among `entries`: as a platform names them, or else by their own names."""
+    uploads = uploads_in(entries, platforms)
+    uploaded = {upload.entry.name for upload in uploads}
+    rest = [entry for entry in entries if entry.name not in uploaded]
+    papers = {entry.name.lower(): entry for entry in rest if is_paperwork(entry)}
+    plain = [by_name(entry) for entry in rest if entry.name.lower() not in papers]
+    if not read_as:
+        _require_true_canvas(uploads, len(plain), assignment)
+    elif read_as in PLATFORMS and entries and not uploads:
+        raise UserError(f"No file is named as in a download from {read_as}. Leave out --as.")
+    scores = papers.get(records.CLASSROOM50_RECORD)
+    prefix = records.classroom50_prefix(folder, scores, [clone.student for clone in plain])
+    for clone in plain:
+        clone.student = clone.student.removeprefix(prefix) or clone.student
+    submissions, unused = submissions_from(uploads, assignment.due)
+    submissions += plain
+    if record := papers.pop(records.COLLECTORS_RECORD, None):
+        found.absent += records.apply_record(folder, record, submissions, assignment.due)
+    for submission in submissions:
+        submission.origin = str(folder / submission.origin)
+    found.submissions += submissions
+    found.unused += unused + [f"{paper.name}: it holds no work" for paper in papers.values()]
 
 
-def _listing(entry: Entry, opened: ExitStack) -> list[Entry]:
-    if entry.open and entry.is_zip:
-        with as_unreadable(entry.name):
-            stream = opened.enter_context(entry.open())
-        return unzipped(entry.name, stream).children()
-    return entry.children()
+def _require_true_canvas(uploads: list[Upload], others: int, assignment: Assignment) -> None:
+    """Refuse names such as hw_1_20231234_alice.py, which Canvas or a student may have chosen.
 
-
-def _from_lms(entries: list[Entry]) -> bool:
-    return bool(entries) and all(found.receipt.platform for found in identify(entries))
-
-
-def _with_record(path: Path, clones: list[Submission], absent: list[str]) -> list[Submission]:
-    """Add what the collector noted of each repository: its time, its commit, or a failure."""
-    submissions = {key(clone.student): clone for clone in clones}
-    for row in read_sheet(path, lambda cells: "student" in cells, "a column named student").rows:
-        student, error = row.get("student"), row.get("error")
-        if error and key(student) not in submissions:
-            clones.append(by_name(Entry(student, scan=list)))
-            submissions[key(student)] = clones[-1]
-        if submission := submissions.get(key(student)):
-            submission.error = error
-            submission.receipt.submitted = moment(row, "submitted", None)
-            submission.notes = [f"Graded commit {row.get('commit')}."] * bool(row.get("commit"))
-        else:
-            absent.append(student)
-    return clones
+    They are doubtful if most students' names are not like them, or if they make a whole download
+    of differently named works into one student.
+    """
+    canvas = [upload for upload in uploads if upload.platform == "canvas"]
+    users = {upload.user or upload.anonymous for upload in canvas}
+    works = {
+        name
+        for upload in canvas
+        if (name := COPY_NUMBER.sub("", upload.original)).endswith((".ipynb", ".py", ".zip"))
+        and not names_no_student(Entry(name), assignment)
+    }
+    endings = {name.rpartition(".")[2] for name in works}
+    if canvas and (others > len(users) or (len(users) == 1 and len(works) > len(endings))):
+        raise UserError(
+            f"{canvas[0].entry.name} may be from the Canvas user {canvas[0].user}, or its name may "
+            "be a student's own. Give --as canvas, or --as class if each file is a student."
+        )

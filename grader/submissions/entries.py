@@ -53,11 +53,11 @@ class Entry:
         )
         return sorted(kept, key=lambda entry: entry.name)
 
-    def read(self) -> bytes:
+    def read(self, most: int | None = None) -> bytes:
         """A file's content: never more than its stated size, which a zip can understate."""
         assert self.open
         with as_unreadable(self.name), self.open() as stream:
-            return stream.read(self.size)
+            return stream.read(min(self.size, most or self.size))
 
 
 def on_disk(path: Path, follow_link: bool = False) -> Entry:

@@ -1,121 +1,89 @@
-"""Whose file is this? Canvas and Moodle say so in its name; otherwise the name is the id."""
+"""The learning platforms: how each names the files in a download, and lays out its gradebook."""
 
 import re
-from collections import defaultdict
-from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath
-from typing import Literal
-
-from pydantic import AwareDatetime, BaseModel
-
-from grader.submissions.entries import Entry
-
-MAX_ID_BYTES = 200  # an id must fit in a folder's name
-CANVAS = re.compile(
-    r"(?:(?P<late_anon>LATE_)?anon_(?=[A-Za-z0-9]{5}_\d+_)(?P<anon>[A-Za-z0-9]+)"
-    r"|(?P<name>[^.]*?)(?P<late>_LATE|_late)?_(?P<user>[1-9][0-9]*))"
-    r"_(?:(?P<file>[0-9]+)_(?P<original>.+)|(?:text|link)\.html)",
-    re.DOTALL,
-)
-MOODLE = re.compile(
-    r"(?P<name>[^_]*)_(?P<user>[0-9]+)_assignsubmission_(?P<kind>[a-z]+)_?(?P<original>.*)",
-    re.DOTALL,
-)
-# Canvas calls a second upload merge-1.py, and a browser calls a second download merge (1).py.
-COPY_NUMBER = re.compile(r"(-\d+| ?\(\d+\))+(?=\.(py|ipynb|zip)$)")
+from dataclasses import dataclass
 
 
-class Receipt(BaseModel):
-    """What the platform says about a submission. The student can set none of it."""
+@dataclass(frozen=True)
+class Platform:
+    """One row of `PLATFORMS`. Columns are named in lower case."""
 
-    platform: Literal["canvas", "moodle"] | None = None
-    name: str = ""
-    submitted: AwareDatetime | None = None
-    marked_late: bool = False  # Canvas's LATE, which does not say by how much
-    canvas_file: str = ""  # Canvas takes feedback only in reply to one of the student's files
-
-
-@dataclass
-class Submission:
-    """One student's work, not yet read."""
-
-    student: str
-    origin: str  # its name in the download
-    entry: Entry
-    receipt: Receipt = field(default_factory=Receipt)
-    notes: list[str] = field(default_factory=list)
-    concerns: list[str] = field(default_factory=list)
-    error: str = ""  # why the work could not be collected
+    title: str
+    # A name in its download. The groups that it may have are the fields of `authors.Upload`.
+    upload: re.Pattern[str]
+    source: str  # what its gradebook must hold, and where to get it
+    # A report's name in the zip of feedback, from the learner's id and their `Receipt`.
+    report: str
+    ids: tuple[str, ...]  # the columns that identify a learner, the main one first
+    # An assignment's column. None for a worksheet, which holds one assignment and goes back whole.
+    column: re.Pattern[str] | None = None
+    others: tuple[str, ...] = ()  # the columns that an upload keeps beside `ids`
+    # A submission is a learner's if these agree.
+    by_id: bool = True
+    by_name: bool = False
+    extra_credit: bool = True  # it takes a grade above the maximum
 
 
-def identify(entries: list[Entry]) -> list[Submission]:
-    """The students among a class's files and folders."""
-    canvas, moodle, plain = defaultdict(list), defaultdict(list), []
-    for entry in entries:
-        if match := MOODLE.fullmatch(entry.name):
-            moodle[match["user"]].append((match, entry))
-        elif not entry.scan and (match := CANVAS.fullmatch(entry.name)):
-            canvas[match["anon"] or match["user"]].append((match, entry))
-        else:
-            plain.append(entry)
-    # ann_2027_11_hw.py and bob_2027_12_hw.py only look like Canvas's, and are not one student's.
-    for user in [user for user, named in canvas.items() if not _is_one_student(named)]:
-        plain += [entry for _, entry in canvas.pop(user)]
-    return [
-        *(_from_canvas(student, named) for student, named in canvas.items()),
-        *(_from_moodle(student, named) for student, named in moodle.items()),
-        *map(by_name, plain),
-    ]
+def _pattern(*parts: str) -> re.Pattern[str]:
+    return re.compile("".join(parts), re.DOTALL)
 
 
-def by_name(entry: Entry) -> Submission:
-    """A student whose id is the folder's whole name, or the file's stem."""
-    name = entry.name if entry.scan else PurePosixPath(entry.name).stem
-    # The id names a folder of results.
-    printable = "".join(char if char.isprintable() and char not in "/\\" else "_" for char in name)
-    student = printable.encode()[:MAX_ID_BYTES].decode(errors="ignore").strip().lstrip(".")
-    return Submission(student or "_", entry.name, entry)
-
-
-def _is_one_student(named: list[tuple[re.Match[str], Entry]]) -> bool:
-    names, files = {match["name"] for match, _ in named}, {match["file"] for match, _ in named}
-    return len(names) == 1 and len(files) == len(named)
-
-
-def _from_canvas(student: str, named: list[tuple[re.Match[str], Entry]]) -> Submission:
-    # File ids grow with time, so a later upload takes the place of an earlier one.
-    named = sorted(named, key=lambda pair: int(pair[0]["file"] or 0))
-    uploads: dict[str, Entry] = {}
-    notes = []
-    for match, entry in named:
-        original = match["original"] or "text entry.html"
-        first_name = COPY_NUMBER.sub("", original)
-        if first_name in uploads:
-            notes.append(f"{first_name} was uploaded again as {original}; the later one counts.")
-        # A module needs its own name back, or the student's other files cannot import it.
-        uploads[first_name] = replace(
-            entry, name=first_name if original.endswith(".py") else original
-        )
-    last, entry = named[-1]
-    receipt = Receipt(
-        platform="canvas",
-        name=last["name"] or "",
-        marked_late=bool(last["late"] or last["late_anon"]),
-        canvas_file=last["file"] or "",
-    )
-    folder = Entry(student, scan=lambda: list(uploads.values()))
-    return Submission(student, entry.name, folder, receipt, notes, concerns=list(notes))
-
-
-def _from_moodle(student: str, named: list[tuple[re.Match[str], Entry]]) -> Submission:
-    def scan() -> list[Entry]:
-        files = []
-        for match, entry in named:
-            if match["kind"] == "file":
-                whole = entry.scan and not match["original"]
-                files += entry.children() if whole else [replace(entry, name=match["original"])]
-        return files
-
-    match, entry = named[0]
-    receipt = Receipt(platform="moodle", name=match["name"])
-    return Submission(student, entry.name, Entry(student, scan=scan), receipt)
+# A name that fits several rows is read by the first.
+PLATFORMS = {
+    "moodle": Platform(
+        title="Moodle",
+        # Ann Lee_21_assignsubmission_file/hw.py, or Ann Lee_21_assignsubmission_file_hw.py
+        upload=_pattern(
+            r"(?P<name>[^_]*)_(?P<user>[0-9]+)_assignsubmission_(?P<kind>[a-z]+)_?(?P<original>.*)"
+        ),
+        source="its columns. In Moodle's assignment, use Download grading worksheet",
+        report="Participant_{learner}_assignsubmission_file/report.html",
+        ids=("identifier", "id number", "username"),
+        by_name=True,  # a group's folder has the group's id, which may also be some participant's
+        extra_credit=False,
+    ),
+    "blackboard": Platform(
+        title="Blackboard",
+        # HW 1_alee_attempt_2027-03-01-22-53-56_hw.py, and a receipt that ends ...-56.txt
+        upload=_pattern(
+            r"(?P<user>.+?_.+?)_attempt_(?P<date>\d{4}-\d\d-\d\d)-(?P<hour>\d\d)-(?P<minute>\d\d)",
+            r"-(?P<second>\d\d)(?:\.txt|_(?P<original>.+))",
+        ),
+        source="Username, in English. In Blackboard's gradebook, use Download",
+        report="{learner}.html",
+        ids=("username", "student id"),
+        column=_pattern(r"(?P<title>.*) \[Total Pts: (?P<max>[\d.,]+)(?: Score)?\] \|(?P<id>\d+)"),
+        others=("last name", "first name"),
+    ),
+    "brightspace": Platform(
+        title="Brightspace",
+        # 1024-77 - Ann Lee - Mar 1, 2027 953 PM - hw.py, or a folder without the last part
+        upload=_pattern(
+            r"(?P<attempt>(?P<user>\d+)-(?P<assignment>\d+) - (?P<name>.+?) ?- ",
+            r"(?P<date>[^-]{0,24}\d{4}(?:-\d\d-\d\d)?),? (?P<hour>\d\d?)[:_]?(?P<minute>\d\d)",
+            r"(?:\s?(?P<half>[AaPp]\.?[Mm]\.?))?)(?: - (?P<original>.+))?",
+        ),
+        source="OrgDefinedId or Username. In Brightspace, use Grades > Enter Grades > Export",
+        report="{attempt} - report.html",
+        ids=("orgdefinedid", "username", "email"),
+        column=_pattern(r"(?P<title>.*) Points Grade(?: <Numeric MaxPoints:(?P<max>[\d.,]+).*>)?"),
+        others=("last name", "first name", "end-of-line indicator"),
+        by_id=False,  # the number in its download is in no gradebook
+        by_name=True,
+    ),
+    "canvas": Platform(
+        title="Canvas",
+        # leeann_LATE_1024_9001_hw.py. The name is in lower case, and a group's may end in _1.
+        upload=_pattern(
+            r"(?:(?:LATE_)?anon_(?=[A-Za-z0-9]{5}_\d+_)(?P<anonymous>[A-Za-z0-9]+)",
+            r"|(?P<name>[^.A-Z\s]*?)(?P<group>_\d\d?)?(?P<late>_LATE|_late)?_(?P<user>[1-9]\d*))",
+            r"_(?:(?P<file>[1-9][0-9]*)_(?P<original>.+)|(?:text|link)\.html)",
+        ),
+        source="Student, ID and Section, in that order. In Canvas, use Grades > Export",
+        # Canvas goes by the numbers alone, and a digit in a name could misdirect it.
+        report="report_{learner}_{canvas_file}_report.html",
+        ids=("id", "sis user id", "sis login id", "integration id"),
+        column=_pattern(r"(?P<title>.*) \((?P<id>\d+)\)"),
+        others=("student", "lastname", "firstname", "root account", "section"),
+    ),
+}

@@ -129,12 +129,13 @@ def _candidates(files: Files, assignment: Assignment) -> list[list[str]]:
         path = PurePosixPath(name)
         if path.name.lower() in order:
             folders[path.parent].append(name)
-        elif is_code(name):
+        elif is_code(name) and (path.name != "__init__.py" or files[name].strip()):
             singles.append([name])
     # Mail programs and browsers add `.txt` and `.json`, and people drop the ending altogether.
     signs = [b'"cell_type"', *(f"def {name}(".encode() for name in assignment.exercise_of)]
     others = (name for name in sorted(files) if not name.lower().endswith(".md"))
-    renamed = ([name] for name in others if any(sign in files[name] for sign in signs))
+    texts = (name for name in others if b"\0" not in files[name])  # a .tar has the signs too
+    renamed = ([name] for name in texts if any(sign in files[name] for sign in signs))
     return [*singles, *folders.values()] or list(renamed)
 
 

@@ -10,10 +10,12 @@ from hypothesis import strategies as st
 from grader.course.config import load_assignment
 from grader.course.deadline import LatePolicy
 from grader.errors import UserError
-from grader.gradebook.decisions import Decision, read_decisions, require_students
+from grader.gradebook import decisions as rules
+from grader.gradebook.decision_files import find_decisions
+from grader.gradebook.decisions import Decision, require_students
 from grader.gradebook.grade import final_grade
 from grader.result import Result
-from grader.submissions.platforms import Receipt
+from grader.submissions.submission import Receipt
 
 DUE = datetime.fromisoformat("2027-03-01T23:59:00-05:00")
 TEN_A_DAY = LatePolicy(percent_per_day=10)
@@ -26,6 +28,10 @@ def course(tmp_path):
         return load_assignment(put(tmp_path, COURSE | files), "sums")
 
     return with_decisions
+
+
+def read_decisions(assignment):
+    return rules.read_decisions(find_decisions(assignment).sheets, assignment.due)
 
 
 def grade(decision, score=80, policy=TEN_A_DAY, **receipt):
@@ -45,7 +51,7 @@ def grade(decision, score=80, policy=TEN_A_DAY, **receipt):
 )
 def test_a_sheet_reads_the_same_however_it_was_saved(course, sheet):
     decision = read_decisions(course(sheet))["josé"]
-    assert (decision.points, decision.comments) == ({"": 2.5}, {"": ["Très bien"]})
+    assert (decision.points, decision.comments) == ({"Très bien": 2.5}, {"Très bien": []})
 
 
 @pytest.mark.parametrize(
@@ -105,6 +111,67 @@ def test_markers_parts_add_up_and_a_copied_row_counts_once(course):
         (2, "Style: Tidy"),
         (-5, "Essay"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Çelik", "cp1252"), ("Øystein", "cp1252"), ("Иван Петров", "cp1251"), ("Çelik", "utf-16-le")],
+)
+def test_a_name_survives_in_a_file_of_one_row(course, name, encoding):
+    sheet = f"student,score\r\n{name},5\r\n".encode(encoding)
+    assert list(read_decisions(course(sheet))) == [name.casefold()]
+
+
+def test_points_for_different_reasons_add_up_and_one_part_counts_once(course):
+    sheet = "student,points,comment\nann,-5,No docstrings\nann,-5,Used a global\n"
+    final = grade(read_decisions(course(sheet, sheet))["ann"], submitted=DUE)
+    assert (final.score, final.concerns) == (70, [])
+    assert [change.reason for change in final.adjustments] == ["No docstrings", "Used a global"]
+    sheet = "student,part,points,comment\nann,Style,-5,No docstrings\nann,style,-5,Used a global\n"
+    final = grade(read_decisions(course(sheet, sheet))["ann"], submitted=DUE)
+    assert final.score == 75 and ["counts once" in concern for concern in final.concerns] == [True]
+
+
+def test_every_file_among_the_decisions_is_read_or_named_unless_it_is_hidden(course, tmp_path):
+    read = ["sums/deep/a.CSV", "sums/marks.txt", "sums.csv"]
+    named = ["sums/marks.json", "marks.csv", "summs/a.csv"]
+    hidden = ["sums/.ipynb_checkpoints/a-checkpoint.csv", "sums/~$a.xlsx"]
+    files = dict.fromkeys(read + named + hidden, "student,score\nann,1") | {"sums/README.txt": "Hi"}
+    found = find_decisions(put(tmp_path / "decisions", files) and course())
+    assert [sheet.path for sheet in found.sheets] == [
+        tmp_path / "decisions" / name for name in read
+    ]
+    assert {line.partition(": ")[0] for line in found.unused} == {
+        str(tmp_path / "decisions" / name) for name in [*named, "sums/README.txt"]
+    }
+
+
+def test_the_courses_own_decisions_are_set_aside_only_until_they_are_edited(course, tmp_path):
+    assignment = course("student,score\nann,1")
+    other = put(tmp_path, {"other.csv": "student,score\nbob,2"}) / "other.csv"
+    first = find_decisions(assignment, [other])
+    again = find_decisions(assignment, [], first.paths, first.set_aside)
+    assert [sheet.path for sheet in again.sheets] == [other]
+    assert "0.csv: --decisions names others" in again.unused[0]
+    edited = find_decisions(course("student,score\nann,3"), [], again.paths, again.set_aside)
+    later = find_decisions(assignment, [], edited.paths, edited.set_aside)
+    assert [sheet.path.name for sheet in later.sheets] == ["other.csv", "0.csv"]
+    assert later.unused == [] and later.rules != first.rules
+
+
+@pytest.mark.parametrize(
+    ("receipt", "flagged"),
+    [
+        ({}, True),
+        ({"platform": "moodle"}, True),
+        ({"platform": "canvas", "replaced": True}, True),
+        ({"platform": "canvas"}, False),
+        ({"submitted": DUE}, False),
+        ({"policy": LatePolicy()}, False),
+    ],
+)
+def test_a_late_policy_flags_work_with_no_time(receipt, flagged):
+    assert bool(grade(Decision(), **receipt).concerns) == flagged
 
 
 def test_a_row_for_nobody_is_an_error_unless_the_work_is_known_to_be_awaited(course):

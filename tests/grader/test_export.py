@@ -36,7 +36,7 @@ FILLED = [
     ["Lee, Ann", "12", "s2", "ann2", "A", "10"],
     ["王, 伟", "13", "s3", "wei", "A", ""],
     ["Excused, Ed", "14", "s4", "ed", "A", "EX"],
-    ["'=1+1", "15", "s5", "absent", "A", "1.5"],
+    ["=1+1", "15", "s5", "absent", "A", "1.5"],
 ]
 MOODLE_ZIP = {
     "Zoë OBrien_21_assignsubmission_file/hw.zip": zipped({"hw/double.py": RIGHT}),
@@ -140,6 +140,113 @@ def test_moodle(graded):
     assert sent == (out / "students/22/report.html").read_bytes()
     with pytest.raises(UserError, match="No student of"):
         run_export(out, "canvas", CANVAS.replace(",11,", ",21,"))
+
+
+def test_cells_that_were_not_filled_in_go_back_as_they_came(graded):
+    out = graded("moodle", MOODLE_ZIP)
+    comments = ["Feedback comments", "- nice docstrings", '" +1, really "', "'-kept", "@Ann"]
+    lines = [f"{line},{comment}" for line, comment in zip(MOODLE.splitlines(), comments)]
+    run_export(out, "moodle", "\n".join(lines))
+    assert [row[-1] for row in table(out / "moodle.csv")] == [text.strip('"') for text in comments]
+
+
+def test_blackboard(graded):
+    attempts = {
+        "ALee_attempt_2027-03-02-08-00-00": RIGHT,
+        "b_kim_attempt_2027-03-01-23-58-00": HALF_RIGHT,
+    }
+    out = graded("blackboard", {f"HW_1_{name}_hw.py": work for name, work in attempts.items()})
+    ours = "Small sums [Total Pts: 20 Score] |8"
+    rows = [
+        [
+            "Last Name",
+            "First Name",
+            "Username",
+            "Last Access",
+            "Total [Total Pts: up to 9 Score] |6",
+            ours,
+        ],
+        ["Lee", "Ann", "alee", "2027-03-02", "1", "Needs Grading"],
+        ["Kim", "Bo", "b_kim", "2027-03-02", "2", ""],
+        ["Roy", "Cy", "croy", "", "3", "7.50"],
+    ]
+    download = "\r\n".join("\t".join(f'"{cell}"' for cell in row) for row in rows)
+    assert "No submission (1):\n  - croy Roy, Cy" in run_export(
+        out, "blackboard", download.encode("utf-16")
+    )
+    assert table(out / "blackboard.csv") == [
+        ["Last Name", "First Name", "Username", ours],
+        ["Lee", "Ann", "alee", "18"],  # a day late
+        ["Kim", "Bo", "b_kim", "8"],
+        ["Roy", "Cy", "croy", "7.5"],
+    ]
+
+
+def test_brightspace(graded, tmp_path):
+    attempt = "71-5 - Amy O_Lo - Mar 1, 2027 1159 PM"
+    files = {f"{attempt} - hw.py": RIGHT, "72-5 - Bo Kim - Mar 2, 2027 1201 AM/hw.py": HALF_RIGHT}
+    out = graded("brightspace", files | {"index.html": ""})
+    download = (
+        "OrgDefinedId,Last Name,First Name,Essay Points Grade <Numeric MaxPoints:5>,"
+        "Small sums Points Grade <Numeric MaxPoints:50 Weight:10>,End-of-Line Indicator\n"
+        "#001,O'Lo,May,1,,#\n#002,O'Lo,Amy,2,,#\n#72,Kim,Bo,3,,#\n"
+    )
+    run_export(out, "brightspace", download)
+    assert table(out / "brightspace.csv")[1:] == [
+        ["#001", "O'Lo", "May", "", "#"],
+        ["#002", "O'Lo", "Amy", "50", "#"],
+        ["#72", "Kim", "Bo", "15", "#"],
+    ]
+    with zipfile.ZipFile(out / "brightspace-feedback.zip") as reports:
+        assert (
+            reports.read(f"{attempt} - report.html")
+            == (out / "students/71/report.html").read_bytes()
+        )
+    twins = download.replace("May", "Amy")
+    with pytest.raises(UserError, match="--roster"):
+        run_export(out, "brightspace", twins)
+    roster = put(tmp_path, {"r.csv": "student,id\n71,#001\n99,\n"}) / "r.csv"
+    assert "line 3: it lacks" in run_export(out, "brightspace", twins, "--roster", roster)
+    assert [row[3] for row in table(out / "brightspace.csv")[1:]] == ["50", "", "15"]
+
+
+def test_several_results_go_into_one_gradebook_until_one_changes(tmp_path):
+    essay = {name.replace("sums", "essay"): content for name, content in COURSE.items()}
+    toml = COURSE["course.toml"]
+    toml += toml.replace("Small sums", "Essay").replace("sums", "essay")
+    put(tmp_path, COURSE | essay | {"course.toml": toml, "11.py": RIGHT, "12.py": HALF_RIGHT})
+    runs = {"a": ("sums", "11.py"), "b": ("sums", "12.py"), "c": ("essay", "12.py")}
+
+    def grade(out):
+        name, work = runs[out]
+        assert run_grader("grade", name, work, "--out", out, cwd=tmp_path).returncode == 0
+        return tmp_path / out
+
+    first, second, third = map(grade, runs)
+    said = run_export(first, "canvas", CANVAS, second, third)
+    assert said.startswith("Canvas gradebook: 5 students; 3 runs.")
+    assert [row[-2:] for row in table(first / "canvas.csv")[:5]] == [
+        ["Essay (7)", "Small sums (8)"],
+        ["10", "25"],
+        ["9", "25"],
+        ["4", "10"],
+        ["7", ""],
+    ]
+    for options in [first], [third, "--column=8", "--column=8"]:
+        with pytest.raises(UserError, match="both have a grade"):
+            run_export(first, "canvas", CANVAS, *options)
+
+    grade("c")
+    assert (first / "canvas.csv").exists()
+    put(
+        tmp_path,
+        {"tests/hidden/essay/test_double.py": essay["tests/hidden/essay/test_double.py"] + "#"},
+    )
+    with pytest.raises(UserError, match=r"The tests.* have changed"):
+        run_export(first, "canvas", CANVAS, third)
+    grade("c")
+    assert [path.name for path in tmp_path.glob("?/canvas.csv*")] == ["canvas.csv.outdated"]
+    assert not (third / "canvas-feedback.zip").exists()
 
 
 def test_a_roster_maps_clones_and_nothing_stale_is_exported(graded, tmp_path):

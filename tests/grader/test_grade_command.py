@@ -1,5 +1,6 @@
 """`grader grade`: nothing lost, and nothing done twice."""
 
+import io
 import json
 import os
 import shutil
@@ -7,6 +8,7 @@ import signal
 import stat
 import subprocess
 import sys
+import tarfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -42,7 +44,9 @@ def scores(folder):
 
 def test_a_term(tmp_path):
     out = put(tmp_path, COURSE | CLASS) / "out"
-    assert "4 / 10" in grade(tmp_path).stdout
+    said = grade(tmp_path).stdout
+    assert said.startswith("Named files and folders: 3 students; 0 decisions files; times for 0.")
+    assert "4 / 10" in said
     assert table(out / "grades.csv") == [
         ["student", "status", "score", "max_score", "double"],
         ["'=ann", "graded", "10", "10", "10"],
@@ -129,6 +133,69 @@ def test_a_repository_that_could_not_be_collected_is_an_error_until_it_can(tmp_p
     assert scores(tmp_path) == {"ann": "8"}
 
 
+def standings(folder, *paths, name="sums", course=""):
+    assignment = load_assignment(folder / course, name)
+    run = grade_class(assignment, [folder / path for path in paths], folder / "results")
+    return {grade.student: (grade.score, " ".join(remarks)) for grade, _, remarks in run.standings}
+
+
+def test_new_work_is_flagged_beside_an_old_decision_and_does_not_keep_the_old_time(tmp_path):
+    marks = {"decisions/sums/a.csv": "student,points,notes\nann,-1,\n"}
+    files = {"class/HW_ann_attempt_2027-03-02-08-00-00_hw.py": HALF_RIGHT, "ann.py": HALF_RIGHT}
+    put(tmp_path, COURSE | marks | files)
+    assert standings(tmp_path, "class") == standings(tmp_path, "ann.py") == {"ann": (2, "")}
+    put(tmp_path, {"ann.py": RIGHT})
+    for _ in range(2):  # the flags outlast the run that raised them
+        score, remarks = standings(tmp_path, "ann.py")["ann"]
+        assert score == 9 and "earlier work" in remarks and "came in is not known" in remarks
+    book = put(tmp_path, {"b.csv": "Username,Small sums [Total Pts: 10] |1\nann,\n"}) / "b.csv"
+    exported = export_grades([tmp_path / "results"], "blackboard", book)
+    assert exported.columns[0].concerns == ["ann: decided for earlier work"]
+    put(tmp_path, {"decisions/sums/a.csv": "student,points,notes\nann,-1,still so\n"})
+    assert "earlier work" not in standings(tmp_path, "ann.py")["ann"][1]
+
+
+def test_an_override_from_the_first_release_is_tied_to_the_work_that_was_stored(tmp_path):
+    shutil.copytree(Path(__file__).with_name("format_1"), tmp_path, dirs_exist_ok=True)
+    right, overridden = (next(tmp_path.glob(f"submissions/*_{user}_*")) for user in (101, 105))
+    overridden.write_bytes(right.read_bytes())
+    found = standings(tmp_path, right, overridden, name="weather", course="course")
+    assert found["101"] == (22, "")
+    assert found["105"][0] == 7 and "earlier work" in found["105"][1]
+
+
+def test_odd_files_get_no_wrong_score_and_a_shared_folder_shows_nothing(tmp_path):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        archive.add(put(tmp_path, {"double.py": RIGHT}) / "double.py", "double.py")
+    stub = COURSE["exercises/sums/double.py"]
+    files = {"c/ann.tar": packed.getvalue(), "c/bob/__init__.py": "", "c/bob/double.py": stub}
+    put(tmp_path, COURSE | files | {"c/cy/__init__.py": "", "c/cy/double.py": RIGHT})
+    out = put(tmp_path / "results", {"canvas.csv": "mine"})
+    found = standings(tmp_path, "c")
+    assert [score for score, _ in found.values()] == [None, 0, 10]
+    assert "ann.tar" in found["ann"][1] and "empty" not in found["cy"][1]
+    ours = {path for path in out.iterdir() if path.name not in ("canvas.csv", ".lock")}
+    assert len(ours) == 4 and not any(path.stat().st_mode & 0o077 for path in ours)
+
+
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [
+        ("tests/hidden/test_double.py", "test_more"),
+        ("tests/hidden/sums/double_tests.py", "test_negative"),
+        ("tests/hiden/sums/test_double.py", "test_negative"),
+        ("tests/hidden/sums/test_double.py", "check_more"),
+        ("tests/hidden/sums/test_double.py", "test_negative"),
+    ],
+)
+def test_a_test_that_would_never_run_is_refused(tmp_path, name, function):
+    test = COURSE["tests/hidden/sums/test_double.py"].replace("test_negative", function)
+    put(tmp_path, COURSE | {name: COURSE.get(name, "") + test, "class/ann.py": RIGHT})
+    error = grade(tmp_path, code=2).stderr
+    assert name in error and f"{function} would never run" in error
+
+
 def test_a_folder_in_other_use_is_refused_and_left_alone(tmp_path):
     out = put(tmp_path, COURSE | CLASS | {"out/grades.csv": "mine"}) / "out"
     with store.locked(out):
@@ -194,7 +261,8 @@ def test_a_script_can_grade_a_class_and_export_it(tmp_path, capsys):
     assert (second.graded, second.unchanged, second.previous_scores) == (0, 3, expected)
     assert steps == [(0, 3), (1, 3), (2, 3), (3, 3)]
 
-    exported = export_grades(out, "canvas", tmp_path / "book.csv")
-    assert (exported.outcomes, exported.unmatched) == ({"Entered": ["12 Bob"]}, ["=ann", "cy"])
+    exported = export_grades([out], "canvas", tmp_path / "book.csv")
+    (column,) = exported.columns
+    assert (column.outcomes, column.unmatched) == ({"Entered": ["12 Bob"]}, ["=ann", "cy"])
     assert table(exported.upload)[1] == ["Bob", "12", "bob", "A", "4"]
     assert capsys.readouterr().out == ""

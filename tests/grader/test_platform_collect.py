@@ -8,6 +8,7 @@ import zipfile
 from types import SimpleNamespace
 
 import pytest
+from classes import COURSE, put
 from github_mock import TOKEN, Repository, serve
 from platform_support import SUBMISSIONS, Job, fresh_environment, log_commands
 from support import REPO, notebook, run_grader, solved
@@ -15,7 +16,7 @@ from support import REPO, notebook, run_grader, solved
 from grader.course.config import load_assignment
 from grader.errors import UserError
 from grader.platforms import repositories as api
-from grader.platforms.collect import read_roster
+from grader.platforms.collect import Roster, collect_all, read_roster
 from grader.release import github
 from grader.release.bundle import write_release
 from grader.release.course_copy import private_copy
@@ -165,6 +166,91 @@ def test_a_huge_repository_is_cut_off_and_links_are_never_made(tmp_path, monkeyp
     assert len(remote.zipped(commit)) == 1001
 
 
+@pytest.fixture
+def gather(tmp_path, monkeypatch):
+    """Collects in this process, with a day's leeway. `gather.waits` has the seconds not slept."""
+
+    def run(repositories, students, faults=()):
+        assignment = load_assignment(put(tmp_path, COURSE), "sums")
+        with serve({f"org/hw-{name}": repo for name, repo in repositories.items()}, faults) as url:
+            monkeypatch.setenv("GITHUB_API_URL", url)
+            roster = Roster(students, {"ta"}, [])
+            rows, _ = collect_all(assignment, roster, "org/hw-", TOKEN, 1, tmp_path / "out")
+        return {row.student: row for row in rows}
+
+    run.waits = []
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(api, "sleep", run.waits.append)
+    monkeypatch.setattr(api, "time", lambda: 1000)
+    return run
+
+
+def test_only_a_students_own_push_is_a_submission(gather, tmp_path):
+    repos = {name: Repository(tmp_path / name) for name in ("ann", "bob", "cy", "dee", "team")}
+    for repo in repos.values():
+        repo.about["template_repository"] = {"name": "template"}
+        repo.push("2027-02-01T00:00:00Z", {}, by="Ann", kind="branch_creation")
+        repo.push("2027-02-01T00:00:20Z", {}, by="Ann")  # the platform's own files
+    repos["dee"].about, repos["dee"].activity = {}, []
+    authors = {"ann": "Ann", "cy": "cy", "dee": "dee", "team": "someone"}
+    commits = {
+        name: repos[name].push(EARLY, {}, by=by, kind="branch_creation")
+        for name, by in authors.items()
+    }
+    for name, by in [
+        ("ann", "TA"),
+        ("ann", "prof"),
+        ("bob", "prof"),
+        ("cy", "cy-2"),
+        ("dee", "ci[bot]"),
+    ]:
+        repos[name].push("2027-03-02T12:00:00Z", {}, by=by)
+    rows = gather(repos, list(repos))
+    assert {name: row.commit for name, row in rows.items()} == commits | {"bob": ""}
+    assert rows["ann"].submitted == "2027-03-01T12:00:00+00:00" and not rows["bob"].error
+    assert {name: row.concern for name, row in rows.items() if row.concern} == {
+        "cy": "The last push, by cy-2, who is not on the roster, was left out.",
+        "team": "The last push, by someone, who is not on the roster, counts.",
+    }
+
+
+def test_each_member_gets_their_groups_work(gather, tmp_path):
+    repos = {name: Repository(tmp_path / name) for name in ("group-1", "group-3")}
+    repos["group-1"].writers, repos["group-3"].writers = ["Ann", "bob", "dee"], ["cy", "dee"]
+    first, third = (
+        repo.push(EARLY, {"a": name.encode()}, by=repo.writers[0]) for name, repo in repos.items()
+    )
+    rows = gather(repos, ["ann", "bob", "cy", "dee", "onlooker"])
+    assert [row.commit for row in rows.values()] == [first, first, third, "", ""]
+    assert "several groups" in rows["dee"].error and "404" in rows["onlooker"].error
+
+
+@pytest.mark.parametrize(
+    ("faults", "waits", "error"),
+    [
+        ([(502, {}, "Bad"), (503, {}, "Bad")], [1, 2], ""),
+        ([(500, {}, "Bad")] * 3, [1, 2], "HTTP 500: Bad"),
+        ([(403, {"Retry-After": "7"}, "Slow down")], [7], ""),
+        ([(403, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "1090"}, "")], [90], ""),
+        ([(403, {}, "You have exceeded a secondary rate limit")], [60], ""),
+        (
+            [(429, {"Retry-After": "99999"}, "Come back tomorrow")],
+            [],
+            "HTTP 429: Come back tomorrow",
+        ),
+        ([(403, {}, "Protected by SAML")], [], "HTTP 403: Protected by SAML"),
+    ],
+)
+def test_a_passing_fault_is_waited_out_and_any_other_has_githubs_reason(
+    gather, tmp_path, faults, waits, error
+):
+    repository = Repository(tmp_path / "ann")
+    commit = repository.push(EARLY, {})
+    row = gather({"ann": repository}, ["ann"], faults)["ann"]
+    assert (gather.waits, row.error.partition("collected: ")[2]) == (waits, error)
+    assert row.commit == ("" if error else commit)
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -174,7 +260,7 @@ def test_a_huge_repository_is_cut_off_and_links_are_never_made(tmp_path, monkeyp
 )
 def test_either_platforms_roster_is_read(text, tmp_path):
     (roster := tmp_path / "roster.csv").write_bytes(text.encode())
-    students, (left_out,) = read_roster(roster)
+    students, _, (left_out,) = read_roster(roster)
     assert students == ["one", "two-2"]
     assert "line 4" in left_out
 
