@@ -116,7 +116,7 @@ def key(student: str) -> str:
 
 def number(text: str) -> float | None:
     """`7.5`, `7,5` or `1,000.00`. None for anything else, such as the ambiguous `1,000`."""
-    text = text.replace("\N{MINUS SIGN}", "-")
+    text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
     if grouped := re.fullmatch(r"(\d{1,3})([.,\s])(\d{3})(?!\2)[.,](\d+)", text):
         return float("{0}{2}.{3}".format(*grouped.groups()))
     if re.fullmatch(r"[+-]?(\d+|\d*\.\d+|\d+,(?!\d{3}$)\d+)([eE][+-]?\d\d?)?", text):

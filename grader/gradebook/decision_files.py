@@ -34,8 +34,11 @@ def find_decisions(
     The course's own join the remembered once they differ from `aside`, the last run's `set_aside`.
     """
     folder, assignments = assignment.root / "decisions", load_course(assignment.root)
-    places = sorted(folder.glob("[!.~]*"))
-    own = [place for place in places if place.stem == assignment.name]
+    places = {
+        place: place.name if place.is_dir() else place.stem  # the assignment that it is named for
+        for place in sorted(folder.glob("[!.~]*"))
+    }
+    own = [place for place in places if places[place] == assignment.name]
     own_files = [file for place in own for file in _files_at(place)]
     set_aside = digest(file.read_bytes() for file in own_files)
     paths = [path.resolve() for path in given] or list(remembered)
@@ -56,7 +59,7 @@ def find_decisions(
         f"{file}: it is not in the folder of any assignment"
         for place in places
         for file in _files_at(place)
-        if place.stem not in assignments and file not in files
+        if places[place] not in assignments and file not in files
     ]
     policy = assignment.model_dump_json(include={"due", "late"})
     contents = [sheet.path.read_bytes() for sheet in sheets]

@@ -46,7 +46,7 @@ class Export(NamedTuple):
     upload: Path  # the filled-in gradebook
     book: Gradebook
     columns: list[Column]
-    unused: list[str]  # rows of the roster
+    unused: list[str]  # rows of the gradebook and the roster
 
 
 def export_grades(
@@ -91,7 +91,7 @@ def export_grades(
             column.ledger.exported_to = sorted({*column.ledger.exported_to, folders[0].resolve()})
             store.write(column.out, store.LEDGER, column.ledger)
         store.write(folders[0], upload.name, book.as_upload({column.index for column in done}))
-    return Export(upload, book, done, unused)
+    return Export(upload, book, done, book.unused + unused)
 
 
 def _require_apart(columns: list[Column]) -> None:

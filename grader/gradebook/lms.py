@@ -27,6 +27,7 @@ class Gradebook:
     sheet: Sheet
     learners: list[Learner] = field(default_factory=list)
     points_possible: Row | None = None  # Canvas's row of maximums
+    unused: list[str] = field(default_factory=list)
 
     def column(self, wanted: str | None, titles: list[str]) -> tuple[int, float | None]:
         """The index and the maximum of the column `wanted`, or else of one with these titles."""
@@ -101,6 +102,8 @@ def read_gradebook(path: Path, platform: Platform) -> Gradebook:
             if (first := places.setdefault(key(learner.id), row.place)) != row.place:
                 raise UserError(f"{first} and {row.place} have one id. Download the file again.")
             book.learners.append(learner)
+        elif row.cells[0]:  # Canvas has a row of settings, with no name
+            book.unused.append(f"{row.place}: it has no id")
     return book
 
 

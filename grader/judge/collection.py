@@ -88,6 +88,10 @@ def collect(assignment: Assignment, hidden: bool, plugin: object) -> list[Test]:
     folders = [folder for folder in folders if folder.is_dir()]
     sys.path.extend(map(str, folders))  # for the tests' own helper modules
     os.environ.pop("PYTEST_ADDOPTS", None)
+    # pytest would reuse the modules of an earlier course, or of these tests before an edit.
+    for name in list(sys.modules):
+        if name.startswith(("tests.visible.", "tests.hidden.", "tests.conftest")):
+            del sys.modules[name]
     collector = _Collector()
     options = [f"--config-file={os.devnull}", "--import-mode=importlib", "--collect-only"]
     options += [f"--{option}={assignment.root}" for option in ("rootdir", "confcutdir")]

@@ -151,7 +151,7 @@ def _get(url: str, token: str, tries: int = TRIES) -> tuple[Any, str | None]:
         failure = OSError(str(error))
     if tries == 1 or wait is None or wait > MAX_WAIT_SECONDS:
         raise failure
-    logging.warning("Trying GitHub again in %.0f s.", wait)
+    logging.getLogger(__name__).warning("Trying GitHub again in %.0f s.", wait)
     sleep(wait)
     return _get(url, token, tries - 1)
 

@@ -35,7 +35,7 @@ def discover(
         for path in paths:
             # Among several paths, as from submissions/*, a link may be a student's own.
             entry, group = on_disk(path, follow_link=len(paths) == 1), None
-            if read_as != "student" and not uploads_in([entry], platforms):
+            if read_as != "student":
                 # One damaged zip among several is a student's, who is then unreadable.
                 with suppress(Unreadable) if len(paths) > 1 else nullcontext():
                     group = open_class(path, entry, assignment, read_as, open_zips)

@@ -38,11 +38,15 @@ def open_class(
         else:
             shape = "unclear" if inner == "class" else shape
             break
-    if read_as or shape in ("download", "class") or not (shape or entry.is_zip):
-        return name.removesuffix(".zip"), inside
-    if shape == "student":
+    # A Canvas upload's name is easy to come by, as in cs_101_2027_all.zip, so look inside it too.
+    upload = [] if read_as == "class" else uploads_in([entry], list(PLATFORMS))
+    if upload and upload[0].platform == "canvas" and shape == "class" and not read_as:
+        raise UserError(f"{path} may be one upload to Canvas. Give --as canvas, or --as class.")
+    if shape != "download" and (upload or (shape == "student" and not read_as)):
         opened.close()  # there may be more such paths than files can be open
         return None
+    if read_as or shape in ("download", "class") or not (shape or entry.is_zip):
+        return name.removesuffix(".zip"), inside
     raise UserError(
         f"{path} holds {', '.join(child.name for child in inside[:5]) or 'nothing'}, and could be "
         "one student's work or a class. Give --as student, or --as class if each of those is a "

@@ -52,7 +52,9 @@ PLATFORMS = {
         source="Username, in English. In Blackboard's gradebook, use Download",
         report="{learner}.html",
         ids=("username", "student id"),
-        column=_pattern(r"(?P<title>.*) \[Total Pts: (?P<max>[\d.,]+)(?: Score)?\] \|(?P<id>\d+)"),
+        column=_pattern(
+            r"(?i)(?P<title>.*) \[Total Pts: (?P<max>[\d.,]+)(?: Score)?\] \|(?P<id>\d+)"
+        ),
         others=("last name", "first name"),
     ),
     "brightspace": Platform(
@@ -66,7 +68,9 @@ PLATFORMS = {
         source="OrgDefinedId or Username. In Brightspace, use Grades > Enter Grades > Export",
         report="{attempt} - report.html",
         ids=("orgdefinedid", "username", "email"),
-        column=_pattern(r"(?P<title>.*) Points Grade(?: <Numeric MaxPoints:(?P<max>[\d.,]+).*>)?"),
+        column=_pattern(
+            r"(?i)(?P<title>.*) Points Grade(?: <Numeric MaxPoints:(?P<max>[\d.,]+).*>)?"
+        ),
         others=("last name", "first name", "end-of-line indicator"),
         by_id=False,  # the number in its download is in no gradebook
         by_name=True,

@@ -134,7 +134,7 @@ def test_points_for_different_reasons_add_up_and_one_part_counts_once(course):
 
 def test_every_file_among_the_decisions_is_read_or_named_unless_it_is_hidden(course, tmp_path):
     read = ["sums/deep/a.CSV", "sums/marks.txt", "sums.csv"]
-    named = ["sums/marks.json", "marks.csv", "summs/a.csv"]
+    named = ["sums/marks.json", "marks.csv", "sums.old/a.csv"]
     hidden = ["sums/.ipynb_checkpoints/a-checkpoint.csv", "sums/~$a.xlsx"]
     files = dict.fromkeys(read + named + hidden, "student,score\nann,1") | {"sums/README.txt": "Hi"}
     found = find_decisions(put(tmp_path / "decisions", files) and course())

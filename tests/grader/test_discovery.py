@@ -201,6 +201,9 @@ def named(*names):
         ("all", named("al/merge.py", "bo/merge.py", "cy.py", "bpe.ipynb"), "al bo cy"),
         ("all", named("al.ipynb", "bo.py.txt", "cy.pdf") | {"notes.txt": "Hi"}, "al bo.py cy"),
         ("late", named("ann/hw.ipynb"), "ann"),
+        ("cs_101_2027_all.zip", named("lee_1024_9001_hw.py", "kim_1025_9002_hw.py"), "1024 1025"),
+        ("lee_1024_9001_hw.zip", named("hw.ipynb"), "1024"),
+        ("Ann Lee_21_assignsubmission_file", named("a.ipynb", "b.ipynb"), "21"),
         ("late", named("ann/hw.ipynb", "ann/figure_1_2_a.png"), "ann"),
         ("1024.zip", named("bpe.ipynb"), "1024"),
         ("1024.zip", named("1024/BPE (1).ipynb"), "1024"),
@@ -224,6 +227,7 @@ def test_what_is_clear_needs_no_flag(find, tmp_path, path, files, students):
 @pytest.mark.parametrize(
     ("path", "files", "readings"),
     [
+        ("cs_101_2027_all.zip", named("al.py", "bo.py"), {"canvas": "101", "class": "al bo"}),
         ("1024.zip", named("hw.ipynb"), {"student": "1024", "class": "hw"}),
         ("1024.zip", named("hw.ipynb") | {"helper.py": "x = 1"}, {"student": "1024"}),
         ("1024.zip", named("hw/bpe.ipynb"), {"student": "1024", "class": "hw"}),

@@ -9,7 +9,9 @@ from click.testing import CliRunner
 from support import notebook, run_grader
 
 from grader.cli.export import export
+from grader.course.config import load_assignment
 from grader.errors import UserError
+from grader.gradebook.class_run import grade_class
 
 CANVAS_ZIP = {
     "leeann_11_901_hw.ipynb": notebook(RIGHT.decode()),
@@ -68,8 +70,8 @@ def graded(tmp_path_factory):
     def results(name, files):
         if name not in done:
             put(folder, {f"{name}.zip": zipped(files)})
-            done[name] = run_grader("grade", "sums", f"{name}.zip", "--out", name, cwd=folder)
-        assert done[name].returncode == 0, done[name].stderr
+            assignment = load_assignment(folder, "sums")
+            done[name] = grade_class(assignment, [folder / f"{name}.zip"], folder / name)
         return folder / name
 
     return results
@@ -191,7 +193,7 @@ def test_brightspace(graded, tmp_path):
         "Small sums Points Grade <Numeric MaxPoints:50 Weight:10>,End-of-Line Indicator\n"
         "#001,O'Lo,May,1,,#\n#002,O'Lo,Amy,2,,#\n#72,Kim,Bo,3,,#\n"
     )
-    run_export(out, "brightspace", download)
+    run_export(out, "brightspace", download.replace("Points Grade", "POINTS GRADE"))
     assert table(out / "brightspace.csv")[1:] == [
         ["#001", "O'Lo", "May", "", "#"],
         ["#002", "O'Lo", "Amy", "50", "#"],
@@ -219,7 +221,7 @@ def test_several_results_go_into_one_gradebook_until_one_changes(tmp_path):
 
     def grade(out):
         name, work = runs[out]
-        assert run_grader("grade", name, work, "--out", out, cwd=tmp_path).returncode == 0
+        grade_class(load_assignment(tmp_path, name), [tmp_path / work], tmp_path / out)
         return tmp_path / out
 
     first, second, third = map(grade, runs)

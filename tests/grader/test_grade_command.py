@@ -23,6 +23,7 @@ from grader.gradebook import store
 from grader.gradebook.class_run import grade_class
 from grader.gradebook.export import export_grades
 from grader.gradebook.fingerprint import course_digest
+from grader.judge.collection import collect
 
 CLASS = {
     "class/=ann.ipynb": notebook("%matplotlib inline", RIGHT.decode()),
@@ -191,9 +192,9 @@ def test_odd_files_get_no_wrong_score_and_a_shared_folder_shows_nothing(tmp_path
 )
 def test_a_test_that_would_never_run_is_refused(tmp_path, name, function):
     test = COURSE["tests/hidden/sums/test_double.py"].replace("test_negative", function)
-    put(tmp_path, COURSE | {name: COURSE.get(name, "") + test, "class/ann.py": RIGHT})
-    error = grade(tmp_path, code=2).stderr
-    assert name in error and f"{function} would never run" in error
+    put(tmp_path, COURSE | {name: COURSE.get(name, "") + test})
+    with pytest.raises(UserError, match=rf"{name}, line \d+: {function} would never run"):
+        collect(load_assignment(tmp_path, "sums"), hidden=True, plugin=object())
 
 
 def test_a_folder_in_other_use_is_refused_and_left_alone(tmp_path):
