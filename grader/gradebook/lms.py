@@ -94,13 +94,10 @@ def read_gradebook(path: Path, platform: Platform) -> Gradebook:
         return any(column in cells for column in platform.ids[:2])
 
     book = Gradebook(platform, read_sheet(path, is_header, platform.source))
-    places: dict[str, str] = {}
     for row in book.sheet.rows:
         if key(row.cells[0]) == "points possible":
             book.points_possible = row
         elif learner := _learner(row, platform) if platform.column else _participant(row, platform):
-            if (first := places.setdefault(key(learner.id), row.place)) != row.place:
-                raise UserError(f"{first} and {row.place} have one id. Download the file again.")
             book.learners.append(learner)
         elif row.cells[0]:  # Canvas has a row of settings, with no name
             book.unused.append(f"{row.place}: it has no id")

@@ -38,10 +38,10 @@ def match(
     book: Gradebook, receipts: dict[str, Receipt], roster: Roster
 ) -> tuple[dict[str, str], list[str]]:
     """A map from a learner's id to their submission's, and the submissions that match nobody."""
-    known: dict[str, dict[str, Learner]] = defaultdict(dict)
+    known: dict[str, list[Learner]] = defaultdict(list)
     for learner in book.learners:
-        for alias in filter(None, [learner.id, *learner.aliases]):
-            known[key(alias)][learner.id] = learner
+        for alias in set(map(key, filter(None, [learner.id, *learner.aliases]))):
+            known[alias].append(learner)
     # GitHub Classroom calls every clone <assignment>-<username>.
     columns = zip(*(student.split("-")[:-1] for student in receipts))
     shared = takewhile(lambda words: len(words) > 1 and len(set(words)) == 1, columns)
@@ -51,10 +51,12 @@ def match(
     for student, receipt in receipts.items():
         listed = roster.get(key(student)) or roster.get(key(student.removeprefix(prefix)))
         for alias in listed or [student]:
-            found = list(known.get(key(alias), {}).values())
+            found = known.get(key(alias), [])
             if receipt.platform and not listed:
                 among = found if book.platform.by_id else book.learners
                 found = [row for row in among if _is_author(row, student, receipt, book.platform)]
+            if len(found) == 1:  # Brightspace lets two accounts have one id
+                found = [row for row in known[key(found[0].id)] if row.id == found[0].id]
             if len(found) > 1:
                 raise UserError(
                     f"{alias!r} could be {found[0].name!r} or {found[1].name!r}. In a --roster, "

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.course.config import Assignment
 from grader.errors import Unreadable, UserError
-from grader.submissions.authors import COPY_NUMBER, uploads_in
+from grader.submissions.authors import uploads_in
 from grader.submissions.entries import Entry, as_unreadable, unzipped
 from grader.submissions.files import MB, is_code, unpack
 from grader.submissions.platforms import PLATFORMS
@@ -56,7 +56,7 @@ def open_class(
 
 def names_no_student(entry: Entry, assignment: Assignment) -> bool:
     """Whether it is named after the assignment, as `bpe (1).ipynb` and `merge.py` are."""
-    name = COPY_NUMBER.sub("", entry.name).lower()
+    name = re.sub(r" ?\(\d+\)", "", entry.name).lower()
     handed_out = [assignment.name + ending for ending in ("", ".ipynb", ".py", ".zip")]
     handed_out += ["exercises", *(f"{exercise}.py" for exercise in assignment.exercises)]
     return name in map(str.lower, handed_out)
@@ -87,9 +87,10 @@ def _shape(inside: list[Entry], assignment: Assignment) -> str:
         return "class"
     if not strays:
         return ""
-    # Modules often come with a notebook in which they were tried out.
-    has_module = any(entry.name.endswith(".py") for entry in strays)
-    return "student" if works <= has_module else "unclear"
+    # Modules often come with drafts. Two copies of the handout may be two students'.
+    modules = sum(entry.name.lower().endswith(".py") for entry in strays)
+    copies = sum(entry.name.lower().endswith((".ipynb", ".zip")) for entry in strays)
+    return "student" if works <= modules and (modules or copies <= 1) else "unclear"
 
 
 def _holds_work(entry: Entry, assignment: Assignment) -> bool:

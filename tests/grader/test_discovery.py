@@ -201,6 +201,8 @@ def named(*names):
         ("all", named("al/merge.py", "bo/merge.py", "cy.py", "bpe.ipynb"), "al bo cy"),
         ("all", named("al.ipynb", "bo.py.txt", "cy.pdf") | {"notes.txt": "Hi"}, "al bo.py cy"),
         ("late", named("ann/hw.ipynb"), "ann"),
+        ("all", named("bpe-1024.ipynb", "bpe-1025.ipynb"), "bpe-1024 bpe-1025"),
+        ("ann", named("merge.py", "train.py", "old/merge.py", "scratch.ipynb"), "ann"),
         ("cs_101_2027_all.zip", named("lee_1024_9001_hw.py", "kim_1025_9002_hw.py"), "1024 1025"),
         ("lee_1024_9001_hw.zip", named("hw.ipynb"), "1024"),
         ("Ann Lee_21_assignsubmission_file", named("a.ipynb", "b.ipynb"), "21"),
@@ -228,6 +230,7 @@ def test_what_is_clear_needs_no_flag(find, tmp_path, path, files, students):
     ("path", "files", "readings"),
     [
         ("cs_101_2027_all.zip", named("al.py", "bo.py"), {"canvas": "101", "class": "al bo"}),
+        ("all", named("bpe.ipynb", "bpe (1).ipynb"), {"student": "all", "class": "bpe bpe (1)"}),
         ("1024.zip", named("hw.ipynb"), {"student": "1024", "class": "hw"}),
         ("1024.zip", named("hw.ipynb") | {"helper.py": "x = 1"}, {"student": "1024"}),
         ("1024.zip", named("hw/bpe.ipynb"), {"student": "1024", "class": "hw"}),

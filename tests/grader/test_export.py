@@ -204,6 +204,9 @@ def test_brightspace(graded, tmp_path):
             reports.read(f"{attempt} - report.html")
             == (out / "students/71/report.html").read_bytes()
         )
+    run_export(out, "brightspace", download + "#TEST,A,B,,,#\n#TEST,C,D,,,#\n")
+    with pytest.raises(UserError, match="could be"):
+        run_export(out, "brightspace", download.replace("#001", "#002"))
     twins = download.replace("May", "Amy")
     with pytest.raises(UserError, match="--roster"):
         run_export(out, "brightspace", twins)
