@@ -54,6 +54,10 @@ def find_decisions(
             sheets.append(sheet)
         else:
             unused.append(f"{file}: it is not a CSV file with a column named student")
+    if unused and not sheets:  # such as a folder that is named in order to have no decisions
+        unused = [
+            f"{path}: it holds no CSV file with a column named student" for path in paths or own
+        ]
     unused += [f"{file}: --decisions names others" for file in own_files if file not in files]
     unused += [
         f"{file}: it is not in the folder of any assignment"
