@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from grader.checking.replay import Replay, Script, decode, outcome_of
-from grader.inspection.edits import NAME
+from grader.inspection.edits import NAME, PLACE, RESULT
 from grader.protocol.codec import Codec, Send
 from grader.protocol.messages import Edits, ListEdits, Observe, Observed, Raised
 from grader.protocol.plain import WireError
@@ -111,7 +111,13 @@ def _try_edits(
         return fault == NAME, -failed[line] / (failed[line] + passed[line] + 1)
 
     unsolved = dict(enumerate(groups))
-    for number in sorted(range(len(edits)), key=priority)[:MOST_EDITS]:
+    # A line that no failing call reaches can matter only by being moved, or by a return after it.
+    worth_trying = [
+        number
+        for number, edit in enumerate(edits)
+        if failed[edit[:2]] or edit[2] in (PLACE, RESULT)
+    ]
+    for number in sorted(worth_trying, key=priority)[:MOST_EDITS]:
         cell, line, fault = edits[number]
         for index, group in list(unsolved.items()):
             if not lab.repairs(number, group[len(group) // 2]):

@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-from collections import Counter
 from collections.abc import Mapping
 
 from grader.checking.replay import RecordedCall, Script, as_scripts, size_of
@@ -12,30 +11,23 @@ from grader.explaining.examination import symptoms_of
 from grader.explaining.naming import Symptoms
 from grader.judge import trusted
 from grader.protocol.wire import WIRE
-from grader.result import ExerciseResult
 from grader.system.timer import TimeUp, cpu_limit
 
 SMALL = 400  # bytes of requests and replies. Longer calls are slow, and rarely needed to explain.
-FAILURES_BEFORE_PREPARING = 2
+
+Tables = dict[tuple[str, bool], Mapping[str, Symptoms]]  # by the arguments of `symptoms`
 
 
 class Catalogue:
-    """Works things out on first use. What the parent has worked out, later forks inherit."""
+    """Works things out on first use. A fork hands its `tables` back, for later forks to inherit."""
 
     def __init__(self, assignment: Assignment, calls: dict[str, list[RecordedCall]]) -> None:
         self.assignment, self._calls = assignment, calls
         self.mistakes = {mistake.name: mistake for mistake in variants(assignment, "mistakes")}
         for mistake in self.mistakes.values():
             trusted.load(assignment, mistake)  # compiles it for all forks, and reports its errors
-        self._failures: Counter[str] = Counter()
         self._scripts: dict[str, list[Script]] = {}
-        self._symptoms: dict[tuple[str, bool], Mapping[str, Symptoms]] = {}
-
-    def expect_more(self, result: ExerciseResult) -> None:
-        """Once an exercise has been failed a few times, prepare it for all the later forks."""
-        self._failures[result.name] += not result.passed
-        if self._failures[result.name] == FAILURES_BEFORE_PREPARING:
-            self.symptoms(result.name, small=True)
+        self.tables: Tables = {}
 
     def scripts(self, exercise: str, small: bool) -> list[Script]:
         if exercise not in self._scripts:
@@ -45,7 +37,7 @@ class Catalogue:
         ]
 
     def symptoms(self, exercise: str, small: bool) -> Mapping[str, Symptoms]:
-        if (exercise, small) not in self._symptoms:
+        if (exercise, small) not in self.tables:
             found, scripts = {}, self.scripts(exercise, small)
             for name, mistake in self.mistakes.items():
                 if mistake.exercise == exercise:
@@ -57,5 +49,5 @@ class Catalogue:
                         found[name] = symptoms_of(
                             WIRE, trusted.replies(self.assignment, mistake), scripts
                         )
-            self._symptoms[exercise, small] = found
-        return self._symptoms[exercise, small]
+            self.tables[exercise, small] = found
+        return self.tables[exercise, small]

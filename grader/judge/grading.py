@@ -14,7 +14,7 @@ from grader.checking.values import printable
 from grader.course.config import Assignment
 from grader.course.stubs import read_stubs
 from grader.errors import CannotGrade, Unreadable
-from grader.judge.catalogue import Catalogue
+from grader.judge.catalogue import Catalogue, Tables
 from grader.judge.feedback import Feedback
 from grader.judge.forks import count_cores, in_forks
 from grader.judge.rehearsal import rehearse
@@ -58,12 +58,17 @@ class Judge:
 
     def grade_all(self, submissions: Iterable[Job], jobs: int | None = None) -> Iterator[Result]:
         """Each student's result, as they finish. It forks, so run no threads meanwhile."""
-        outcomes = in_forks(lambda job: self._in_fork(*job), submissions, jobs or count_cores())
-        for (student, *_), result in outcomes:
+        tables = self.catalogue.tables
+
+        def work(job: Job) -> tuple[Result, Tables]:
+            inherited = set(tables)
+            return self._in_fork(*job), {key: tables[key] for key in tables.keys() - inherited}
+
+        for (student, *_), outcome in in_forks(work, submissions, jobs or count_cores()):
             died = "The grader's process died, perhaps for lack of memory. Grade it again."
-            for exercise in result.exercises if result else ():
-                self.catalogue.expect_more(exercise)
-            yield result or self.without_score(student, "grader-error", died)
+            result, new_tables = outcome or (self.without_score(student, "grader-error", died), {})
+            tables.update(new_tables)
+            yield result
 
     def without_score(self, student: str, status: Status, *notes: str) -> Result:
         return Result(

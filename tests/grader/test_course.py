@@ -73,7 +73,7 @@ def test_verify_passes_a_sound_course_and_shows_what_the_visible_tests_miss(tmp_
 
 def test_verify_names_each_fix(tmp_path):
     files = {
-        "course.toml": TOML.replace('uses = ["double"]', ""),
+        "course.toml": TOML.replace('uses = ["double"]', "timed = true"),
         HIDDEN: None,
         "exercises/toy/double.py": "def double(items): return []",
         "solutions/toy/alternatives/wrong.py": "def total(items): return 0",
@@ -89,7 +89,7 @@ def test_verify_names_each_fix(tmp_path):
         "harmless.py loses no points",
         "twin.py has no hint",
         "twin.py is not diagnosed as itself",
-        "List double in the `uses` of total",
+        "twin.py also fails test_small of total",
     ]:
         assert problem in finished.stdout
 
