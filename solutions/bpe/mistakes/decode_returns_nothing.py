@@ -1,5 +1,5 @@
-"""Your decode returns None. Perhaps a return statement is missing, or the result is printed or
-stored instead.
+"""Your decode returns None in place of the text. Perhaps a return statement is missing or never
+reached, or the result is printed instead.
 """
 
 

@@ -1,5 +1,5 @@
-"""Your table is always empty. Perhaps the loop never runs, or the merges go into another dict than
-the one that you return.
+"""Your table comes back empty where there are pairs to merge. Perhaps the loop never runs, or the
+merges go into another dict than the one that you return.
 """
 
 from merge import merge
