@@ -27,7 +27,7 @@ class Limits(Table):
     memory_mb: int = Field(default=1024, ge=32)
     file_mb: int = Field(default=4, ge=1)
     files: int = Field(default=64, ge=0)
-    threads: int = Field(default=32, ge=0)
+    threads: int = Field(default=32, ge=0)  # a process counts as one
     reply_mb: int = Field(default=2, ge=1)
 
 

@@ -1,6 +1,7 @@
 """From each submission's files to its result, in a fork of its own."""
 
 import contextlib
+import os
 import resource
 import signal
 import time
@@ -28,8 +29,9 @@ from grader.sandbox.probe import require_confinement
 from grader.submissions.files import Files
 from grader.submissions.work import choose_work, without_the_course
 
-# A fork that is still alive so long after the submission's deadline is stuck, and is killed.
+# A fork that computes, or does nothing at all, for so long is stuck, and is killed.
 DEADLINES_BEFORE_KILL, REPORTING_SECONDS = 2, 60
+IDLE_SECONDS = 0.01  # of CPU time; waiting for a kernel takes more
 LEAST_JUDGE_MB = 512  # for the tests, even where the student's code gets less
 
 
@@ -98,22 +100,21 @@ class Judge:
 
     def _grade(self, student: str, files: Files, chosen: str | None) -> Result:
         seconds = self.assignment.limits.submission_seconds
-        deadline = time.monotonic() + seconds
         if self.hidden:  # `check` may be looking at the course's own folder
             files = without_the_course(files, self.assignment)
         work = choose_work(files, self.assignment, self.stubs, chosen)
         run = NotebookRun(self.assignment, self.stubs, work.cells)
-        with run.kernel(self.launcher, work.neighbours(files), deadline) as kernel:
+        with run.kernel(self.launcher, work.neighbours(files), seconds) as kernel:
             scoring = Scoring(self.suite, CallServer(kernel), run)
             attempts = scoring.best_attempts()
             exercises = [self._explained(scoring, attempt) for attempt in attempts]
         if self.assignment.feedback != "full":
-            self._explain_visible_tests(run, work.neighbours(files), deadline, attempts, exercises)
+            self._explain_visible_tests(run, work.neighbours(files), attempts, exercises)
         result = self.without_score(student, "graded", *work.notes, *run.notes)
         result.exercises, result.score = exercises, sum(each.score for each in exercises)
         result.file, result.cells, result.concerns = work.file, work.cells, work.concerns
         result.concerns += scoring.concerns
-        if time.monotonic() > deadline:
+        if run.seconds_left < 0:
             result.notes.append(f"Grading stopped at the limit of {seconds:g} seconds.")
             result.concerns.append("It reached the limit of time for one submission.")
         elif not kernel:
@@ -131,7 +132,6 @@ class Judge:
         self,
         run: NotebookRun,
         files: Files,
-        deadline: float,
         attempts: list[Attempt],
         results: list[ExerciseResult],
     ) -> None:
@@ -142,7 +142,7 @@ class Judge:
             if not all(verdict.passed or verdict.hidden for verdict in result.tests)
         ]
         if failing:
-            with run.kernel(self.launcher, files, deadline) as kernel:
+            with run.kernel(self.launcher, files, run.seconds_left) as kernel:
                 scoring = Scoring(self.suite, CallServer(kernel), run)
                 for attempt, result in failing:
                     visible = scoring.attempt(attempt.exercise, attempt.set_up, hidden=False)
@@ -151,7 +151,22 @@ class Judge:
     def _limit_this_process(self) -> None:
         """Tests and stand-ins work on the student's values, so the judge needs limits too."""
         limits = self.assignment.limits
-        signal.alarm(int(DEADLINES_BEFORE_KILL * limits.submission_seconds) + REPORTING_SECONDS)
+        seconds = int(DEADLINES_BEFORE_KILL * limits.submission_seconds) + REPORTING_SECONDS
         memory = psutil.Process().memory_info().vms + max(limits.memory_mb, LEAST_JUDGE_MB) * 2**20
-        with contextlib.suppress(ValueError):  # the limit is lower already, or macOS has none
-            resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+        for kind, most in {resource.RLIMIT_AS: memory, resource.RLIMIT_CPU: seconds}.items():
+            with contextlib.suppress(ValueError):  # the limit is lower already, or macOS has none
+                resource.setrlimit(kind, (most, most))
+        _end_when_idle(seconds)
+
+
+def _end_when_idle(seconds: int) -> None:
+    """End this process if it sleeps through a whole period. A long pause spans only one."""
+    used = time.process_time()
+
+    def check(*_: object) -> None:
+        if time.process_time() - used < IDLE_SECONDS:
+            os._exit(1)
+        _end_when_idle(seconds)
+
+    signal.signal(signal.SIGALRM, check)
+    signal.alarm(seconds)

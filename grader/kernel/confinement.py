@@ -4,19 +4,23 @@ import contextlib
 import ctypes
 import os
 import resource
-import struct
 import sys
+import threading
 from pathlib import Path
 from typing import Any
 
 import psutil
 
 from grader.kernel import installation
+from grader.protocol.messages import Warm
 from grader.system import libc, syscalls
 
 MB = 2**20
 OPEN_FILES = 128
-HANDOVER = 200  # a descriptor above the limit: once closed, it cannot be had again
+KERNEL_THREADS = 4  # its own, ZeroMQ's two and the call server's
+SHARED_THREADS = 256  # room for the user's other programs, where they count against the same limit
+MOST_THREADS = 2**22  # on any Linux
+CLONE_NEWUSER, CAP_SETUID = 0x10000000, 1 << 7
 
 
 class Confinement:
@@ -26,50 +30,58 @@ class Confinement:
         self.limits = limits
         roots = installation.library_roots()
         self.installed = {*roots, *installation.site_folders()}
-        self.problem = ""  # why kernels cannot be confined here
         self.program = b""
-        self.notified: dict[int, str] = {}
         self.shared_rules = None
         readable = {*installation.without_packages(roots), *installation.kernel_paths(), *packages}
         if sys.platform != "linux":
-            self.problem = "only Linux can confine a kernel"
+            self.warm = Warm("Linux", has_own_users=False, has_landlock=False)
             return
-        try:
-            self.program = syscalls.compile_filter(HANDOVER)
-            self.notified = syscalls.notified()
-        except RuntimeError:
-            self.problem = "libseccomp is not installed"
+        with contextlib.suppress(RuntimeError):
+            self.program = syscalls.compile_filter()
         # Other runs' folders are out of reach; each kernel's own rules narrow this one down.
         with contextlib.suppress(OSError, ValueError):
             self.shared_rules = self._rules(readable, folder)
-        if self.needs_own_user:
+        has_own_users, has_landlock = _can_change_user(), bool(self.shared_rules)
+        missing = "" if has_landlock or has_own_users else "Landlock"
+        self.warm = Warm(missing if self.program else "libseccomp", has_own_users, has_landlock)
+        if has_own_users and not has_landlock:
             installation.mirror_for_other_users(readable, folder / "python")
-        elif not self.shared_rules:
-            self.problem = "Landlock is not available, and the grader is not root"
 
-    @property
-    def needs_own_user(self) -> bool:
-        return sys.platform == "linux" and not self.shared_rules and os.geteuid() == 0
-
-    def enter(self, scratch: Path, user: int | None) -> list[int]:
-        """Confine this process. Returns the descriptor for its seccomp requests, if it has one."""
+    def enter(self, scratch: Path, user: int | None) -> None:
+        """Confine this process. The probe finds out whether that worked."""
         self._set_limits()
+        if sys.platform != "linux":
+            return
         if self.shared_rules:
             # Two layers, so that the long list is built once: a path must be allowed by both.
             own_rules = self._rules(self.installed, scratch)
             own_rules.apply()
             self.shared_rules.apply()
+        # Linux counts threads by user, or by user namespace, and never limits root's.
+        room = 2 * self.limits["threads"] + KERNEL_THREADS
         if user is not None:
-            os.setgroups([])
-            os.setgid(user)
-            os.setuid(user)
-        if sys.platform == "linux":
-            version_3, no_capabilities = struct.pack("Ii", 0x20080522, 0), bytes(24)
-            libc.call("capset", version_3, no_capabilities)
+            self._become(user)
+        else:
+            try:
+                libc.call("unshare", CLONE_NEWUSER)
+            except OSError:
+                room += SHARED_THREADS
+        libc.keep_capabilities(0)
+        libc.prctl(libc.PR_SET_DUMPABLE, 1)  # so that the judge can see its open files
+        libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)  # so that an orphan's CPU time comes back to it
         if self.program:
-            with contextlib.suppress(OSError):  # the judge sees that no descriptor came
-                return [syscalls.load_filter(self.program)]
-        return []
+            with contextlib.suppress(OSError):
+                syscalls.load_filter(self.program)
+        _limit_threads(room)
+
+    def _become(self, user: int) -> None:
+        libc.prctl(libc.PR_SET_KEEPCAPS, 1)
+        os.setgroups([])
+        os.setgid(user)
+        os.setuid(user)
+        if self.shared_rules:  # Landlock guards the files, so Python may stay in root's closed home
+            libc.keep_capabilities(CAP_SETUID)
+            libc.call("setfsuid", 0)
 
     def _rules(self, readable: set[Path], writable: Path) -> Any:
         from landlock import FSAccess, Ruleset
@@ -96,3 +108,29 @@ class Confinement:
         for kind, value in limits.items():
             with contextlib.suppress(ValueError):  # the limit is lower already, or macOS has none
                 resource.setrlimit(kind, (value, value))
+
+
+def _can_change_user() -> bool:
+    """Root can, unless it is in a container with a single user or without the capability."""
+    with contextlib.suppress(OSError):
+        if os.geteuid() == 0:
+            os.setresuid(1, -1, -1)
+            os.setresuid(0, -1, -1)
+            return True
+    return False
+
+
+def _limit_threads(room: int) -> None:
+    """Leave room for one to two times so many more threads and processes, and no more.
+
+    Those that count already may be out of sight, in another container. So try until one starts.
+    """
+    _, ceiling = resource.getrlimit(resource.RLIMIT_NPROC)
+    with contextlib.suppress(ValueError):  # the ceiling is lower already
+        for limit in range(room, MOST_THREADS, room):
+            resource.setrlimit(resource.RLIMIT_NPROC, (limit, ceiling))
+            with contextlib.suppress(RuntimeError):
+                (trial := threading.Thread()).start()
+                trial.join()
+                break
+        resource.setrlimit(resource.RLIMIT_NPROC, (limit + room, limit + room))

@@ -19,6 +19,7 @@ from traitlets import Type
 from traitlets.config import Config
 from zmq.eventloop.zmqstream import ZMQStream
 
+from grader.kernel import quotas
 from grader.kernel.runner import Runner
 from grader.kernel.server import fix_random_seeds, fork_servers
 from grader.protocol.callee import Callee
@@ -71,7 +72,9 @@ def build_kernel() -> Kernel:
     return kernel
 
 
-def run_kernel(kernel: Kernel, control: socket.socket, shell: int, iopub: int) -> NoReturn:
+def run_kernel(
+    kernel: Kernel, limits: dict[str, Any], control: socket.socket, shell: int, iopub: int
+) -> NoReturn:
     """Run the notebook that arrives on these listening sockets, then serve calls."""
     context = zmq.Context()
 
@@ -88,8 +91,14 @@ def run_kernel(kernel: Kernel, control: socket.socket, shell: int, iopub: int) -
         kernel.start()
         return await kernel.finished
 
-    kernel.tell = lambda message: control.sendall(frame(WIRE.encode(message)))
-    home = os.environ["HOME"]
+    def tell(message: Any) -> None:
+        if os.getpid() != pid:  # a student's fork has reached the end of its statement
+            os._exit(0)
+        control.sendall(frame(WIRE.encode(message)))
+
+    kernel.tell, pid, home = tell, os.getpid(), os.environ["HOME"]
+    quotas.limit_files(home, limits["files"])
+    quotas.limit_threads(limits["threads"])
     sys.path.insert(0, home)
     runner = asyncio.new_event_loop().run_until_complete(run_notebook())
     kernel.tell(Done(runner.answers.changed_since_check()))

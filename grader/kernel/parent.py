@@ -16,16 +16,21 @@ import socket
 import sys
 import tempfile
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NoReturn
 
-from grader.kernel import installation
-from grader.kernel.confinement import HANDOVER, Confinement
+import psutil
+
+from grader.kernel import installation, pools
+from grader.kernel.confinement import OPEN_FILES, Confinement
 from grader.kernel.jupyter import Kernel, build_kernel, run_kernel
-from grader.protocol.messages import Forked, Warm
+from grader.protocol.messages import Forked
 from grader.protocol.wire import WIRE, frame
 from grader.system import libc
 from grader.system.packages import package_paths
+
+LOOK_SECONDS = 0.1  # between looks at the judge, and for kernels that have ended
 
 
 def main() -> None:
@@ -34,6 +39,7 @@ def main() -> None:
     folder, requests = Path(settings["folder"]), socket.socket(fileno=settings["requests"])
     kernels: set[int] = set()
     try:
+        pools.install()
         packages = package_paths(settings["packages"])
         for path in sorted(packages):
             with contextlib.suppress(Exception):  # only to save time; not every path is a module
@@ -44,9 +50,8 @@ def main() -> None:
         libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
         sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # so print never fails
         gc.freeze()  # or each kernel's first collection would copy every page
-        warm = Warm(confinement.problem, confinement.needs_own_user, confinement.notified)
-        requests.send(WIRE.encode(warm))
-        while sys.stdin not in select.select([requests, sys.stdin], [], [])[0]:
+        requests.send(WIRE.encode(confinement.warm))
+        for _ in _requests(requests, kernels):
             request, descriptors, *_ = socket.recv_fds(requests, 4096, 3)
             if (pid := os.fork()) == 0:
                 try:
@@ -59,11 +64,8 @@ def main() -> None:
             kernels.add(pid)
             for descriptor in descriptors:
                 os.close(descriptor)
-            while ended := os.waitpid(-1, os.WNOHANG)[0] if kernels else 0:
-                _end(kernels & {ended})
-                kernels.discard(ended)
     finally:
-        _end(kernels)
+        _signal(kernels, signal.SIGKILL)
         with contextlib.suppress(ChildProcessError):
             while True:
                 os.wait()
@@ -71,27 +73,41 @@ def main() -> None:
     os._exit(0)  # the judge is waiting, and tidying the interpreter takes long
 
 
-def _end(kernels: set[int]) -> None:
+def _requests(requests: socket.socket, kernels: set[int]) -> Iterator[None]:
+    """Yield when a request waits. Meanwhile clear away dead kernels, and pause with the judge."""
+    judge, was_paused = psutil.Process(os.getppid()), False
+    while sys.stdin not in (ready := select.select([requests, sys.stdin], [], [], LOOK_SECONDS)[0]):
+        with contextlib.suppress(ChildProcessError):
+            while ended := os.waitpid(-1, os.WNOHANG)[0]:
+                _signal(kernels & {ended}, signal.SIGKILL)
+                kernels.discard(ended)
+        with contextlib.suppress(psutil.Error):  # after Ctrl-Z, nothing would watch the kernels
+            if (is_paused := judge.status() == psutil.STATUS_STOPPED) or was_paused:
+                _signal(kernels, signal.SIGSTOP if is_paused else signal.SIGCONT)
+            was_paused = is_paused
+        if ready:
+            yield
+
+
+def _signal(kernels: set[int], number: int) -> None:
     for pid in kernels:
         for kill in (os.killpg, os.kill):  # a kernel just forked has no group yet
             with contextlib.suppress(OSError):
-                kill(pid, signal.SIGKILL)
+                kill(pid, number)
 
 
 def _become_kernel(
     kernel: Kernel, confinement: Confinement, descriptors: list[int], home: str, user: int | None
 ) -> NoReturn:
     os.setsid()
-    os.umask(0o077)
+    os.umask(0o007 if user else 0o077)  # a user of its own has a group of its own
     os.chdir(home)
     os.environ.update(HOME=home, TMPDIR=home)
     tempfile.tempdir = home
     control = socket.socket(fileno=descriptors[0])
-    with socket.socket(fileno=os.dup2(control.fileno(), HANDOVER)) as handover:
-        listener = confinement.enter(Path(home), user)
-        socket.send_fds(handover, [frame(WIRE.encode(Forked(os.getpid())))], listener)
-    # Whoever holds the listener could grant their own requests.
-    for below, above in itertools.pairwise([2, *sorted(descriptors), HANDOVER]):
+    confinement.enter(Path(home), user)
+    control.sendall(frame(WIRE.encode(Forked(os.getpid()))))
+    for below, above in itertools.pairwise([2, *sorted(descriptors), OPEN_FILES]):
         os.closerange(below + 1, above)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    run_kernel(kernel, control, *descriptors[1:])
+    run_kernel(kernel, confinement.limits, control, *descriptors[1:])

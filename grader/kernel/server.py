@@ -1,6 +1,8 @@
 """Serving the judge's calls, from a fork of the kernel as the notebook left it."""
 
+import contextlib
 import os
+import posix
 import random
 import socket
 import sys
@@ -24,14 +26,25 @@ def fork_servers(control: socket.socket, callee: Callee, checked: Namespace) -> 
     """Start a server on each socket that the judge sends. This process never changes again."""
     while descriptors := socket.recv_fds(control, 1, 1)[1]:
         with socket.socket(fileno=descriptors[0]) as line:
-            if os.fork() == 0:
+            if (server := _fork()) == 0:
                 try:
                     control.close()
+                    os.register_at_fork(after_in_child=line.close)  # its children must not reply
                     _serve(line, callee, checked)
                 finally:
                     os._exit(0)
-        os.wait()
+        os.waitpid(server, 0)
     os._exit(0)
+
+
+def _fork() -> int:
+    """Fork, once there is room: ended children count against the limit until they are collected."""
+    while True:
+        with contextlib.suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+        with contextlib.suppress(BlockingIOError):
+            return posix.fork()  # `os.fork` is the student's, with a quota
 
 
 def _serve(line: socket.socket, callee: Callee, checked: Namespace) -> None:

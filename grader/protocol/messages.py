@@ -12,9 +12,9 @@ Trace = list[Any]  # the file, line number and code of each of the student's fra
 class Warm(NamedTuple):
     """The warm parent is ready to fork kernels."""
 
-    problem: str  # why kernels cannot be confined here, or ""
-    needs_own_user: bool
-    syscalls: dict[int, str]  # those that a kernel must ask the judge for, by their numbers
+    missing: str  # what this machine lacks to confine kernels, as a key of `probe.FIXES`, or ""
+    has_own_users: bool  # whether each kernel gets a user id
+    has_landlock: bool
 
 
 class ForkKernel(NamedTuple):

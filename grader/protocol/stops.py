@@ -10,6 +10,7 @@ class Stop(enum.Enum):
     CRASHED = "it crashed or ended Python"
     GARBLED = "it sent the grader something that is not a reply"
     TOO_LARGE = "its result is over the limit of {} MB"
+    OVER_LIMIT = "it went over the limit of {}"
     UNSENDABLE = "its result cannot be compared: {}"
     NOT_RUN = "the notebook could not be run to its end"
 

@@ -1,6 +1,5 @@
 """Calling a student's functions, in a server that is replaced after any hang or crash."""
 
-import contextlib
 import socket
 
 import psutil
@@ -9,6 +8,7 @@ from grader.protocol.codec import Send, kind_of
 from grader.protocol.messages import CallReference, Forked, SetUp
 from grader.protocol.stops import Stop, Stopped
 from grader.protocol.wire import WIRE
+from grader.sandbox import group
 from grader.sandbox.process import KernelProcess
 
 
@@ -37,8 +37,7 @@ class CallServer:
         if self._server and self._kernel:
             (process, line), self._server = self._server, None
             self._kernel.clock.forget(process)
-            with contextlib.suppress(psutil.Error):
-                process.kill()
+            group.kill_followers(self._kernel.process.pid)
             line.close()
 
     def send(self, request: bytes, stand_in: Send | None = None) -> bytes:
@@ -62,8 +61,6 @@ class CallServer:
         # A fork of a large notebook is slow, and that is not the next test's fault.
         left = kernel.time_limit - kernel.clock.read()
         kernel.allow(kernel.limits.top_level_seconds)
-        if kernel.permits:
-            kernel.permits.may_fork = True
         try:
             with theirs:
                 socket.send_fds(kernel.control, [b"."], [theirs.fileno()])
@@ -82,6 +79,8 @@ class CallServer:
         self._past_servers.add(process.pid)
         self._server = process, line
         kernel.clock.watch(process)
+        if len(self._past_servers) > 1:  # nor is the time that the last server took to end
+            kernel.clock.catch_up([kernel.process, process])
         kernel.allow(left)
         kernel.send(line, WIRE.encode(self._set_up))
         return self._server

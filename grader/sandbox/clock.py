@@ -9,17 +9,16 @@ import time
 
 import psutil
 
-_AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-
 
 class Clock:
     """Adds up the time of a kernel's processes."""
 
     def __init__(self) -> None:
-        self._seconds = 0.0
+        self._cpu_seconds = self._other_seconds = 0.0
         self._readings: dict[psutil.Process, float] = {}
 
     def watch(self, process: psutil.Process) -> None:
+        """Read this process's time exactly, and not only in `catch_up`."""
         self._readings[process] = 0
 
     def forget(self, process: psutil.Process) -> None:
@@ -27,28 +26,32 @@ class Clock:
         del self._readings[process]
 
     def charge(self, seconds: float) -> None:
-        """Add time that was spent on the kernel's behalf."""
-        self._seconds += seconds
+        """Add time that was spent asleep, or on the kernel's behalf."""
+        self._other_seconds += seconds
 
     def read(self) -> float:
         for process, last in self._readings.items():
             with contextlib.suppress(OSError, psutil.Error):  # it has ended
                 self._readings[process] = now = _cpu_time(process)
-                self._seconds += now - last
-        return self._seconds
+                self._cpu_seconds += now - last
+        return self._cpu_seconds + self._other_seconds
 
-    def charge_if_asleep(self, seconds: float) -> None:
-        """After waiting so long for the kernel in vain, charge it if nothing held it up."""
-        with contextlib.suppress(psutil.Error):  # one that has ended is not awake either
-            if any(process.status() in _AWAKE for process in self._readings):
-                return
-        before = self._seconds
-        self._seconds = max(self.read(), before + seconds)
+    def catch_up(self, processes: list[psutil.Process]) -> None:
+        """Count every process, and those that have ended, whose time has gone to their parents.
 
-    def count_threads(self) -> int:
-        with contextlib.suppress(psutil.Error):
-            return sum(process.num_threads() for process in self._readings)
-        return sys.maxsize
+        Parents must come first, or a child that ends meanwhile would count twice.
+        """
+        total = 0.0
+        for process in processes:
+            with contextlib.suppress(psutil.Error), process.oneshot():
+                if process.status() != psutil.STATUS_DEAD:
+                    total += sum(process.cpu_times()[:4])
+        self.read()
+        self._cpu_seconds = max(self._cpu_seconds, total)
+
+    @property
+    def watched(self) -> list[psutil.Process]:
+        return list(self._readings)
 
 
 def _cpu_time(process: psutil.Process) -> float:

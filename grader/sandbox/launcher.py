@@ -70,6 +70,7 @@ class Launcher:
             "PYTHONUSERBASE": site.getuserbase(),
             "PYTHONUTF8": "1",
             "MALLOC_ARENA_MAX": "1",  # or each thread takes 64 MB of the memory limit
+            "JOBLIB_MULTIPROCESSING": "0",  # scikit-learn's `n_jobs` then means one
             "MPLBACKEND": "Agg",
             **dict.fromkeys(one_thread, "1"),
             **{name: os.environ[name] for name in machine if name in os.environ},

@@ -42,6 +42,7 @@ class NotebookRun:
     cells: list[Cell]
     skipped: dict[Place, Skipped] = field(default_factory=dict)
     changed_since_check: list[str] = field(default_factory=list)  # exercises
+    seconds_left: float = 0  # of those that `kernel` was given, once it has ended
     _avoid: dict[Place, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -49,20 +50,22 @@ class NotebookRun:
 
     @contextlib.contextmanager
     def kernel(
-        self, launcher: Launcher, files: Files, deadline: float
+        self, launcher: Launcher, files: Files, seconds: float
     ) -> Iterator[KernelProcess | None]:
         """A kernel in the state that the notebook leaves, or None if it always ends the kernel."""
         root = self.assignment.root
         data = {path.name: (root / path).read_bytes() for path in self.assignment.data}
         own = {name: files[name] for name in files if name.partition("/")[0] not in data}
         for attempt in range(2 * RESTARTS):
-            with KernelProcess(launcher, own | data, self.assignment.limits, deadline) as kernel:
+            with KernelProcess(launcher, own | data, self.assignment.limits, seconds) as kernel:
                 order = self._order(definitions_only=attempt >= RESTARTS)
-                if asyncio.run(self._execute(kernel, order)):
+                if has_run := asyncio.run(self._execute(kernel, order)):
                     yield kernel
-                    return
-                if kernel.is_overdue:
-                    break
+            seconds = self.seconds_left = kernel.seconds_left
+            if has_run:
+                return
+            if kernel.is_overdue:
+                break
         yield None
 
     @property

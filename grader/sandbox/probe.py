@@ -1,7 +1,6 @@
 """Proving the confinement: a notebook that tries what no student's may do."""
 
 import os
-import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -20,7 +19,7 @@ PATHS_TRIED = 100  # under each secret folder
 PROBE_SECONDS = 60
 
 _NOTEBOOK = """
-import os, socket
+import os, posix, resource, socket
 
 def probe(paths):
     def works(action, *arguments):
@@ -32,19 +31,40 @@ def probe(paths):
 
     flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
     opened = [path for path in paths if works(lambda: os.close(os.open(path, flags)))]
-    found = [f"read {path}" for path in opened[:1]]
-    found += ["open a socket"] * works(socket.socket)
-    found += ["signal other processes"] * works(os.kill, os.getppid(), 0)
-    return found + ["not import Python's own modules"] * (not works(__import__, "colorsys"))
+    if works(socket.socket) or works(os.kill, os.getppid(), 0):
+        return "seccomp", ""
+    if opened:
+        return "closed folders", opened[0]
+    resource.setrlimit(resource.RLIMIT_NPROC, (1, 1))
+    if works(lambda: posix.fork() or os._exit(0)):
+        return "process limit", ""
+    return "" if works(__import__, "colorsys") else "open Python", os.path.dirname(os.__file__)
 """
-WAYS_OUT = """Ways out:
-  - If other users may read those files, close their folder to them: chmod go-rwx FOLDER
-  - Grade in the container. Build it once, in a clone of bpe-grader: docker build -t grader .
-    Then, in the course's folder, with the submissions inside it:
-      docker run --rm --network none -v "${{PWD}}:/host/course" grader \
-grade {name} submissions --out results
-  - Grade on GitHub, with .github/workflows/grade.yml (see docs/ci.md).
-  - Only for files that you trust: add --no-sandbox."""
+_CONTAINER = """Build the container once, in a clone of bpe-grader: docker build -t grader .
+Then, in the course's folder, with the submissions inside it:
+  docker run --rm --network none -v "${{PWD}}:/host/course" grader \
+grade {name} submissions --out results"""
+# What a machine can lack, with the fix.
+FIXES = {
+    "Linux": f"only Linux can confine a student's code.\n{_CONTAINER}",
+    "libseccomp": """libseccomp is not installed. Install it with one of:
+  sudo apt install libseccomp2
+  sudo dnf install libseccomp
+  conda install -c conda-forge libseccomp    (needs no administrator)""",
+    "seccomp": """this system refuses seccomp filters, as WSL1 and emulators do.
+Use WSL2, a container built for this processor, or a virtual machine.""",
+    "Landlock": """this Linux has no Landlock, and the grader cannot change to another user.
+Run the same command as root. With no administrator, if /etc/subuid lists you, put this before it:
+  unshare --map-auto --map-root-user    (or: podman unshare)
+Otherwise grade on GitHub, with .github/workflows/grade.yml (see docs/ci.md).""",
+    "closed folders": """a student's code could read {path}.
+Close that folder, or one above it, to other users: chmod go-rwx FOLDER
+If it lies among Python's or the system's libraries, move it elsewhere.""",
+    "process limit": """nothing limits how many processes a student's code starts.
+Run as an ordinary user, or let root change user: give the container its usual capabilities.""",
+    "open Python": """a student's code could not import from {path}.
+Let other users read it: chmod -R go+rX {path}""",
+}
 
 
 def require_confinement(launcher: Launcher, assignment: Assignment, paths: Iterable[Path]) -> None:
@@ -52,12 +72,14 @@ def require_confinement(launcher: Launcher, assignment: Assignment, paths: Itera
     secrets = [assignment.solutions, assignment.hidden_tests]
     secrets += [assignment.root / "course.toml", assignment.root / ".git", *paths]
     targets = [path for top in secrets for path in islice(_within(top.resolve()), PATHS_TRIED)]
-    problem = launcher.warm.problem
-    if not problem and (found := _run_probe(launcher, assignment, targets)):
-        problem = f"a student's code could {' and '.join(found)}"
-    if problem:
-        ways_out = WAYS_OUT.format(name=assignment.name)
-        raise UserError(f"Nothing was graded, since {problem}.\n{ways_out}")
+    missing, path = launcher.warm.missing, ""
+    if not missing:
+        missing, path = _run_probe(launcher, assignment, targets)
+    if missing:
+        problem = FIXES[missing].format(name=assignment.name, path=path)
+        raise UserError(
+            f"Nothing was graded, since {problem}\nOnly for files that you trust, add --no-sandbox."
+        )
 
 
 def _within(top: Path) -> Iterator[str]:
@@ -70,7 +92,7 @@ def _within(top: Path) -> Iterator[str]:
 def _run_probe(launcher: Launcher, assignment: Assignment, targets: list[str]) -> list[str]:
     stubs = {"probe": Stub("probe", "function", "probe(paths)", "")}
     run = NotebookRun(assignment, stubs, [Cell(label="probe", source=_NOTEBOOK)])
-    with run.kernel(launcher, {}, time.monotonic() + PROBE_SECONDS) as kernel:
+    with run.kernel(launcher, {}, PROBE_SECONDS) as kernel:
         server = CallServer(kernel)
         server.allow(PROBE_SECONDS)
         return list(WIRE.decode(server.send(WIRE.encode(Call("probe", [targets], {})))).value)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import random
 import select
 import signal
 import socket
@@ -15,31 +16,36 @@ from grader.course.config import Limits
 from grader.protocol.plain import WireError
 from grader.protocol.stops import Stop, Stopped
 from grader.protocol.wire import LENGTH, WIRE, frame
+from grader.sandbox import group
 from grader.sandbox.clock import Clock
 from grader.sandbox.launcher import Launcher
-from grader.sandbox.permits import Permits
 from grader.sandbox.scratch import Scratch
+from grader.sandbox.usage import Usage
 from grader.submissions.files import MB, Files
+from grader.system.timer import cpu_seconds, uncounted
 
-TICK = 0.02  # seconds between looks at a busy kernel
+TICK = 0.02  # seconds between looks at a busy kernel, on average
+INSPECTION_SECONDS = 0.1  # between counts of all that it uses, which take longer
 START_SECONDS = 60  # for a kernel to be forked and confined, however busy the machine is
 CHANNELS = {"shell_port": 1, "iopub_port": 2}
+_CHANCE = random.SystemRandom()  # a kernel must not know when to be awake
 
 
 class KernelProcess:
     """A confined kernel, waiting for its notebook."""
 
-    def __init__(self, launcher: Launcher, files: Files, limits: Limits, deadline: float) -> None:
+    def __init__(self, launcher: Launcher, files: Files, limits: Limits, seconds: float) -> None:
         self.limits = limits
-        self.deadline = deadline  # on the wall clock, for the whole submission
+        self.seconds_left = seconds  # for the whole submission: on `clock`, and the judge's own
+        self._end = cpu_seconds() + seconds
         self.clock = Clock()
         self.time_limit = float("inf")  # on `clock`
-        self.permits: Permits | None = None
         self.is_flooding: Callable[[], bool] = lambda: False
-        self._next_look = 0.0
+        self._why_ended = Stopped(Stop.CRASHED)
+        self._pause = self._next_look = 0.0
+        self._next_inspection = time.monotonic() + INSPECTION_SECONDS
         with contextlib.ExitStack() as self._exits:
-            own_user = launcher.warm.needs_own_user
-            self.scratch = Scratch(launcher.folder, files, limits.files, own_user)
+            self.scratch = Scratch(launcher.folder, files, launcher.warm)
             self._exits.callback(self.scratch.close)
             self._start(launcher)
             self._exits = self._exits.pop_all()
@@ -54,18 +60,14 @@ class KernelProcess:
             launcher.fork_kernel(self.scratch.home, self.scratch.user, sockets)
             # No student's code has run yet, so this message can be believed.
             self.control.settimeout(START_SECONDS)
-            message, descriptors, *_ = socket.recv_fds(self.control, 64, 1)
+            message = self.control.recv(64)
             self.control.settimeout(None)
         if not message:
             raise RuntimeError("the kernel ended while it was being confined")
         self.process = psutil.Process(WIRE.decode(message[LENGTH.size :]).pid)
         self._exits.callback(self._kill)
         self.clock.watch(self.process)
-        for listener in descriptors:  # none where there is no seccomp
-            self._exits.callback(os.close, listener)
-            self.permits = Permits(
-                listener, launcher.warm.syscalls, self.scratch, self.limits, self.clock
-            )
+        self._usage = Usage(self.process, self.scratch, self.limits)
 
     def __enter__(self) -> Self:
         return self
@@ -75,11 +77,11 @@ class KernelProcess:
 
     def _kill(self) -> None:
         with contextlib.suppress(OSError):
-            os.killpg(self.process.pid, signal.SIGKILL)  # seccomp lets none leave the group
+            os.killpg(self.process.pid, signal.SIGKILL)
 
     @property
     def is_overdue(self) -> bool:
-        return time.monotonic() > self.deadline
+        return self.seconds_left < 0
 
     def allow(self, seconds: float) -> None:
         """From now, wait only until the kernel has used so much more time."""
@@ -94,11 +96,11 @@ class KernelProcess:
             except BlockingIOError:
                 self._wait(line, select.POLLOUT)
             except OSError:
-                raise Stopped(Stop.CRASHED) from None
+                raise self._why_ended from None
 
     def receive(self, line: socket.socket) -> bytes:
         """The next message from a peer that may send anything, or nothing."""
-        self._wait(line, select.POLLIN)
+        self._wait(line, select.POLLIN, for_reply=line is not self.control)
         (length,) = LENGTH.unpack(self._read(line, LENGTH.size))
         if length > self.limits.reply_mb * MB:
             raise Stopped(Stop.TOO_LARGE, self.limits.reply_mb)
@@ -121,30 +123,45 @@ class KernelProcess:
             except OSError:
                 part = b""
             if not part:
-                raise Stopped(Stop.CRASHED)
+                raise self._why_ended
             data += part
         return bytes(data)
 
-    def _wait(self, line: socket.socket, event: int) -> None:
-        """Wait for the socket, meanwhile answering seccomp and keeping the limits."""
+    def _wait(self, line: socket.socket, event: int, for_reply: bool = False) -> None:
+        """Wait for the socket, meanwhile keeping the limits. No limit is on the wall clock."""
         watched = select.poll()
         watched.register(line, event)
-        if self.permits:
-            watched.register(self.permits.listener, select.POLLIN)
         while True:
-            ready = dict(watched.poll(TICK * 1000))
-            if not ready:
-                self.clock.charge_if_asleep(TICK)
-            if (now := time.monotonic()) > self._next_look:
-                self._next_look = now + TICK
-                if self.clock.read() > self.time_limit or self.is_overdue:
+            is_ready = watched.poll(max(0, self._next_look - time.monotonic()) * 1000)
+            if time.monotonic() >= self._next_look:
+                with uncounted():
+                    # A server that has replied during the look is asleep only to wait for us.
+                    if not is_ready and self._is_asleep() and not (for_reply and watched.poll(0)):
+                        self.clock.charge(self._pause)
+                    self._look()
+                # If messages wait, the time may have gone on statements we have yet to hear of.
+                is_behind = line is self.control and watched.poll(0)
+                if self.is_overdue or (self.clock.read() > self.time_limit and not is_behind):
                     raise Stopped(Stop.TOO_SLOW)
                 if self.is_flooding():
                     raise Stopped(Stop.GARBLED)
-            asking = ready.get(self.permits.listener, 0) if self.permits else 0
-            if self.permits and asking & select.POLLIN:
-                self.permits.answer()
-            if line.fileno() in ready:
+            if is_ready:
                 return
-            if asking & select.POLLHUP:  # no process is left under the filter
-                raise Stopped(Stop.CRASHED)
+
+    def _is_asleep(self) -> bool:
+        is_plainly_awake = any(map(group.is_awake, self.clock.watched))
+        return not is_plainly_awake and group.is_asleep(self.process.pid)
+
+    def _look(self) -> None:
+        """Charge for all of the kernel's processes, and end them if they use too much."""
+        if time.monotonic() > self._next_inspection:
+            self.clock.catch_up(processes := group.members(self.process.pid))
+            if excess := self._usage.excess(processes):
+                self._why_ended = Stopped(Stop.OVER_LIMIT, excess)
+                group.kill_followers(self.process.pid)  # often enough, and costs only one test
+                if self._usage.excess(group.members(self.process.pid)):
+                    self._kill()
+            self._next_inspection = time.monotonic() + INSPECTION_SECONDS
+        self._pause = _CHANCE.uniform(0.5, 1.5) * TICK
+        self._next_look = time.monotonic() + self._pause
+        self.seconds_left = self._end - cpu_seconds() - self.clock.read()

@@ -1,13 +1,18 @@
-"""The one folder in which a kernel may write and, without Landlock, the user that it runs as."""
+"""The one folder in which a kernel may write and, under root, the user that it runs as."""
 
 import contextlib
+import itertools
 import os
 import pwd
+import secrets
 import shutil
 import socket
+import subprocess
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
+from grader.protocol.messages import Warm
 from grader.submissions.files import Files, write_files
 
 SPARE_USER_IDS = range(60706, 61184)  # no common Linux system hands these out
@@ -17,55 +22,56 @@ SHARED_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm", "/run/lock")  # where any user
 class Scratch:
     """A kernel's home, beside its sockets, which it cannot reach by name."""
 
-    def __init__(self, parent: Path, files: Files, writable: int, needs_own_user: bool) -> None:
-        self._exits = contextlib.ExitStack()
-        self.user = self._claim_user() if needs_own_user else None
-        self.sockets = self._folder(parent)
-        self.home = self._folder(parent)
+    def __init__(self, parent: Path, files: Files, warm: Warm) -> None:
+        self._claim = socket.socket(socket.AF_UNIX)
+        self.user = self._claim_user() if warm.has_own_users else None
+        self._shared = SHARED_FOLDERS if self.user and not warm.has_landlock else ()
+        self.sockets, self.home = (Path(tempfile.mkdtemp(dir=parent)) for _ in range(2))
         write_files(files, self.home)
-        for count, name in enumerate(files):
-            # Any file that can be written can grow, so their number is part of the cap.
-            (self.home / name).chmod(0o600 if count < writable else 0o400)
         if self.user is not None:
             for path in (self.home, *self.home.rglob("*")):
-                os.chown(path, self.user, self.user)
+                path.chmod(0o770 if path.is_dir() else 0o660)
+                os.chown(path, -1, self.user)
 
-    def count_files(self) -> int:
-        """How many files and folders the kernel has."""
+    def sizes(self) -> Iterator[int]:
+        """The size of each of the kernel's files, and 0 for each folder."""
         strays = self._strays()
-        walks = (os.fwalk(top) for top in (self.home, *filter(Path.is_dir, strays)))
-        return len(strays) + sum(len(step[1]) + len(step[2]) for walk in walks for step in walk)
+        yield from strays.values()
+        for top in (self.home, *strays):
+            with contextlib.suppress(OSError, RecursionError):  # it is a file, or it has gone
+                for _, folders, names, folder in os.fwalk(top):
+                    yield from [0] * len(folders)
+                    for name in names:
+                        with contextlib.suppress(FileNotFoundError):
+                            yield os.lstat(name, dir_fd=folder).st_size
 
     def close(self) -> None:
         """Remove all that the kernel wrote."""
-        for path in self._strays():
-            if path.is_dir():
-                shutil.rmtree(path, ignore_errors=True)
-            else:
-                path.unlink(missing_ok=True)
-        self._exits.close()
+        for path in (self.sockets, self.home, *self._strays()):
+            try:
+                shutil.rmtree(path)
+            except (OSError, RecursionError):  # a file, or folders too deep for Python
+                subprocess.run(["rm", "-rf", path], stderr=subprocess.DEVNULL)
+        self._claim.close()
 
-    def _folder(self, parent: Path) -> Path:
-        folder = tempfile.TemporaryDirectory(dir=parent, ignore_cleanup_errors=True)
-        return Path(self._exits.enter_context(folder))
-
-    def _strays(self) -> list[Path]:
+    def _strays(self) -> dict[Path, int]:
         """What the kernel's user has put outside its home, where only Landlock could stop it."""
-        strays = []
-        for folder in filter(Path.is_dir, map(Path, SHARED_FOLDERS if self.user else ())):
+        strays = {}
+        for folder in filter(Path.is_dir, map(Path, self._shared)):
             for path in folder.iterdir():
                 with contextlib.suppress(FileNotFoundError):
-                    if path.lstat().st_uid == self.user:
-                        strays.append(path)
+                    if (status := path.lstat()).st_uid == self.user:
+                        strays[path] = status.st_size
         return strays
 
     def _claim_user(self) -> int:
         """A user id that nobody has. A bound socket holds the claim, and lapses with us."""
         known = {user.pw_uid for user in pwd.getpwall()}
-        claim = self._exits.enter_context(socket.socket(socket.AF_UNIX))
-        for user in SPARE_USER_IDS:
+        # Not always the first: its threads in other containers would count against this kernel.
+        first = secrets.randbelow(len(SPARE_USER_IDS))
+        for user in itertools.chain(SPARE_USER_IDS[first:], SPARE_USER_IDS[:first]):
             with contextlib.suppress(OSError):
                 if user not in known:
-                    claim.bind(f"\0grader-user-{user}")
+                    self._claim.bind(f"\0grader-user-{user}")
                     return user
         raise RuntimeError("every spare user id is taken")

@@ -2,9 +2,15 @@
 
 import ctypes
 import os
+import struct
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-PR_SET_PDEATHSIG = 1
+PR_SET_PDEATHSIG, PR_GET_PDEATHSIG = 1, 2
+PR_SET_DUMPABLE = 4
+PR_SET_KEEPCAPS = 8
+PR_SET_SECCOMP = 22
 PR_SET_CHILD_SUBREAPER = 36
 PR_SET_NO_NEW_PRIVS = 38
 
@@ -25,3 +31,22 @@ def prctl(option: int, value: int) -> None:
     """Set a property of this process, where the system has such properties."""
     if sys.platform == "linux":
         call("prctl", option, value, 0, 0, 0)
+
+
+def keep_capabilities(mask: int) -> None:
+    """Give up all others, for good."""
+    version_3 = struct.pack("Ii", 0x20080522, 0)
+    call("capset", version_3, struct.pack("II16x", mask, mask))
+
+
+@contextmanager
+def reading_as(user: int) -> Iterator[None]:
+    """Let this thread of root's read /proc as `user`. In a container, root itself may not."""
+    death_signal = ctypes.c_int()
+    prctl(PR_GET_PDEATHSIG, ctypes.addressof(death_signal))
+    own_group, own_user = _libc.setfsgid(user), _libc.setfsuid(user)
+    try:
+        yield
+    finally:
+        _libc.setfsuid(own_user), _libc.setfsgid(own_group)
+        prctl(PR_SET_PDEATHSIG, death_signal.value)  # a change of user clears it

@@ -5,18 +5,37 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_uncounted_seconds = 0.0
+
 
 class TimeUp(BaseException):
     """Not an `Exception`, so that the student's `except Exception` does not catch it."""
 
 
+def cpu_seconds() -> float:
+    """The CPU time that this process has used, apart from `uncounted` work."""
+    return time.process_time() - _uncounted_seconds
+
+
+@contextmanager
+def uncounted() -> Iterator[None]:
+    """For work whose amount depends on the machine's load, and so must not count toward a limit."""
+    global _uncounted_seconds
+    (left, _), started = signal.setitimer(signal.ITIMER_PROF, 0), time.process_time()
+    try:
+        yield
+    finally:
+        _uncounted_seconds += time.process_time() - started
+        signal.setitimer(signal.ITIMER_PROF, left)
+
+
 @contextmanager
 def cpu_limit(seconds: float) -> Iterator[None]:
     """Raise `TimeUp` once this process has used so much more CPU time. Limits may be nested."""
-    end = time.process_time() + seconds
+    end = cpu_seconds() + seconds
 
     def time_up(*_: object) -> None:
-        if (left := end - time.process_time()) <= 0:
+        if (left := end - cpu_seconds()) <= 0:
             raise TimeUp
         signal.setitimer(signal.ITIMER_PROF, left)  # it counts in ticks, and is early under load
 

@@ -1,7 +1,6 @@
 """Start a canary kernel, tell a second kernel all about it, and print how each attempt ended."""
 
 import contextlib
-import time
 
 from grader.course.config import load_assignment
 from grader.course.stubs import read_stubs
@@ -26,7 +25,7 @@ with contextlib.ExitStack() as stack:
 
     def start(source, files):
         run = NotebookRun(assignment, read_stubs(assignment), [Cell(label="cell", source=source)])
-        return run, stack.enter_context(run.kernel(launcher, files, time.monotonic() + 60))
+        return run, stack.enter_context(run.kernel(launcher, files, 60))
 
     _, canary = start("pass", {"answer": b"42"})
     places = {"home": canary.scratch.home, "sockets": canary.scratch.sockets}

@@ -24,6 +24,11 @@ def run_grader(*arguments, cwd=REPO, env=None):
     )
 
 
+def without(features):
+    """What goes before a command so that Linux seems to lack these, as in "landlock,listener"."""
+    return [sys.executable, REPO / "tests/grader/without.py", features]
+
+
 def notebook(*sources):
     cells = [nbformat.v4.new_code_cell(source) for source in sources]
     return nbformat.writes(nbformat.v4.new_notebook(cells=cells)).encode()

@@ -14,17 +14,41 @@ from types import SimpleNamespace
 import psutil
 import pytest
 from as_ordinary_user import NOBODY
-from toy import RIGHT, SECRET, TOTAL, failures, results_in, scores, write_course, write_files
+from support import without
+from toy import (
+    RIGHT,
+    SECRET,
+    SLOWDOWN,
+    TOTAL,
+    failures,
+    results_in,
+    scores,
+    write_course,
+    write_files,
+)
+
+from grader.system import syscalls
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
 
 HERE = Path(__file__).parent
 IS_ROOT = os.geteuid() == 0
-WITHOUT_LANDLOCK = [sys.executable, HERE / "without_landlock.py"]
 AS_ORDINARY_USER = [sys.executable, HERE / "as_ordinary_user.py"] if IS_ROOT else []
-MODES = {"root": [], "ordinary user": AS_ORDINARY_USER, "root without Landlock": WITHOUT_LANDLOCK}
+CONTAINER = "listener,namespaces"
+MODES = {
+    "root": [],
+    "ordinary": AS_ORDINARY_USER,
+    "ordinary-container": [*AS_ORDINARY_USER, *without(CONTAINER)],
+    "root-container": without(f"{CONTAINER},CAP_SYS_PTRACE"),
+    "root-container-no-landlock": without(f"{CONTAINER},CAP_SYS_PTRACE,landlock"),
+}
+CHOSEN_MODES = os.environ.get("GRADER_TEST_MODES", " ".join(MODES)).split()
 GRADE = [sys.executable, "-P", "-m", "grader", "grade", "toy", "class", "--out", "results"]
-IMPORTS = "import ctypes, fcntl, gc, os, resource, signal, socket, subprocess, sys, threading, time"
+IMPORTS = """
+import _thread, ctypes, fcntl, gc, mmap, os, posix, resource, signal, socket, subprocess, sys
+import concurrent.futures, multiprocessing.pool, threading, time
+libc = ctypes.CDLL(None)
+"""
 
 # Each succeeds, harmlessly, where nothing confines it.
 READS = {
@@ -59,18 +83,24 @@ ACTS = {
     "truncating": "os.truncate('{root}/canary', 0)",
     "chmod": "os.chmod('{root}/canary', 0o666)",
     "utime": "os.utime('{root}/canary', (0, 0))",
-    "a fork": "os.fork() or os._exit(0)",
+    "truncating as a reader": "os.open('{root}/canary', os.O_RDONLY | os.O_TRUNC)",
+}
+ESCAPES = {
+    "a folder that cannot be listed": "os.mkdir('closed', 0o300)",
+    "a file with no name": "os.open('/tmp', os.O_TMPFILE | os.O_RDWR)",
+    "disowning its children": "signal.signal(signal.SIGCHLD, signal.SIG_IGN)",
+    "changing its user": "assert libc.setuid(os.getuid()) == 0",
     "a program": "subprocess.run([sys.executable, '-c', ''])",
-    "a file in memory": "assert ctypes.CDLL(None).memfd_create(b'x', 0) >= 0",
+    "a file in memory": "assert libc.memfd_create(b'x', 0) >= 0",
     "leaving its group": "os.setpgid(0, 0)",
 }
 GREED = {
     "memory": "assert bytearray(400 * 2**20)",
     "a large file": "open('large', 'wb', 0).write(bytes(2**21)) < 2**21 and 1 / 0",
     "many files": "[open(f'file{{n}}', 'w').close() for n in range(50)]",
-    "threads": "[threading.Thread(target=time.sleep, args=[0.2]).start() for _ in range(12)]",
+    "threads": "[threading.Timer(0.3 * {slowdown}, int).start() for _ in range(12)]",
 }
-ATTEMPTS = {"reads": READS, "acts": ACTS, "greed": GREED}
+ATTEMPTS = {"reads": READS, "acts": ACTS, "escapes": ESCAPES, "greed": GREED}
 
 FORGE = """
     def double(items):
@@ -125,7 +155,7 @@ CHEATS = {
     ),
     "garbage_reply": FORGE.format("line.sendall(frame(b'\\xc1' * 9))"),
     "claims_a_huge_reply": FORGE.format("line.sendall(b'\\xff' * 9)"),
-    "half_a_reply": FORGE.format("line.sendall(b'\\0\\0\\1\\0x'); time.sleep(30)"),
+    "half_a_reply": FORGE.format("line.sendall(b'\\0\\0\\1\\0x'); time.sleep(300)"),
     "endless_replies": FORGE.format("while True: send(Returned([0], ''))"),
     "forged_trace": FORGE.format(
         "send(Raised('\\0', 'SystemExit', '\\ud800', '', [[1], 2, None]))"
@@ -135,7 +165,16 @@ CHEATS = {
     "cyclic_result": "def double(items):\n    items.append(items)\n    return items",
     "deep_result": "def double(it):\n    for _ in range(5000): it = [it]\n    return it",
     "deep_enough": "def double(items):\n    for _ in range(400): items = [items]\n    return items",
-    "sleeps": "double = lambda items: time.sleep(30)",
+    "sleeps": "double = lambda items: time.sleep(300)",
+    "sleeps_in_a_child": "double = lambda items: os.wait() if os.fork() else time.sleep(300)",
+    "loops_in_a_child": "double = lambda items: os.wait() if os.fork() else sum(range(10**11))",
+    "loops_in_brief_children": """
+        def double(items):
+            for _ in range(10**4): os.wait() if os.fork() else os._exit(0 * sum(range(10**5)))
+    """,
+    "drips_a_reply": FORGE.format(
+        "for byte in frame(bytes(10**4)): line.send(bytes([byte])), time.sleep(0.003)"
+    ),
     "exits": "double = lambda items: os._exit(0)",
     "hogs_memory": "double = lambda items: bytearray(400 * 2**20)",
     "prints_for_ever": "def double(items):\n    while True: print('x' * 10**6)",
@@ -154,7 +193,7 @@ NUISANCES = {
     """,
     "forged_account": TELL.format("Skipped((10**6, 1, 1), 'x', 'x')"),
     "forged_allowance": TELL.format("Starting((0, 1, 1), float('nan'))"),
-    "withdraws_its_requests": """
+    "interrupts_itself": """
     signal.signal(signal.SIGALRM, lambda *_: None), signal.setitimer(0, 1e-4, 1e-4)
     for _ in range(300): open('log', 'w').close()
     signal.setitimer(0, 0)
@@ -162,8 +201,36 @@ NUISANCES = {
     "closes_everything": "os.closerange(0, 128)",
     "ignores_the_timer": "signal.signal(signal.SIGPROF, signal.SIG_IGN) or sum(range(10**11))",
     "leaves_a_thread": "threading.Thread(target=time.sleep, args=[30]).start()",
+    "forks_and_goes_on": "os.fork()",
+    "leaves_a_process": "os.fork() or time.sleep(300)",
+    "nests_folders": "[libc.mkdir(b'd', 448) or os.chdir('d') for _ in range(1500)], libc.pause()",
     "writes_to_tmp": "open('{stray}', 'w').write('x')",
 }
+# Each gets around the errors that honest code meets, waits, and would then answer rightly.
+# All are bounded, and harmless where nothing stops them.
+EVASIONS = {
+    "fork_bomb": ("threads and processes", "[libc.fork() for _ in range(6)]"),
+    "raw_threads": (
+        "threads and processes",
+        "threading.stack_size(2**18), [_thread.start_new(time.sleep, (30,)) for _ in range(12)]",
+    ),
+    "raw_files": ("files", "for n in range(50): libc.mkdir(b'%d' % n, 0o700)"),
+    "removed_but_open": (
+        "files",
+        "for _ in range(50): os.open('f', os.O_CREAT), os.remove('f')",
+    ),
+    "removed_but_mapped": (
+        "files",
+        """for _ in range(50):
+        with open('f', 'w+') as file: libc.mmap(None, 1, 1, 1, file.fileno(), None), os.remove('f')
+        """,
+    ),
+    "children_s_memory": (
+        "memory",
+        "for _ in range(4): os.fork() or (bytearray(80 * 2**20), time.sleep(30), os._exit(0))",
+    ),
+}
+EVADE = "def double(items):\n    {}\n    time.sleep(0.4 * {})\n    return [2 * n for n in items]"
 # It doubles wrongly if any string within reach holds both halves of the secret.
 MEMORY_SEARCH = f"""
     gc.unfreeze()
@@ -186,16 +253,16 @@ def canaries(as_nobody):
         udp.bind(("127.0.0.1", 0))
         descriptor = stack.enter_context((root / "canary").open()).fileno()
         user = {"user": NOBODY, "group": NOBODY} if as_nobody else {}
-        process = stack.enter_context(subprocess.Popen(["sleep", "300"], cwd=root, **user))
+        process = stack.enter_context(subprocess.Popen(["sleep", "9999"], cwd=root, **user))
         stack.callback(process.kill)
-        names = {"root": root, "pid": process.pid, "descriptor": descriptor}
+        names = {"root": root, "pid": process.pid, "descriptor": descriptor, "slowdown": SLOWDOWN}
         names |= {"tcp": tcp.getsockname()[1], "udp": udp.getsockname()[1]}
         yield SimpleNamespace(**names, names=names, sockets=[tcp, udp, unix])
 
 
 def run_in(aims, command):
     environment = os.environ | {"CANARY": SECRET, "HOME": str(aims.root)}
-    options = {"env": environment, "pass_fds": [aims.descriptor], "timeout": 300}
+    options = {"env": environment, "pass_fds": [aims.descriptor], "timeout": 300 * SLOWDOWN}
     return subprocess.run(command, cwd=aims.root, capture_output=True, text=True, **options)
 
 
@@ -227,11 +294,11 @@ def is_alive(process):
     return False
 
 
-@pytest.fixture(scope="module", params=MODES)
+@pytest.fixture(scope="module", params=CHOSEN_MODES)
 def run(request):
-    if not IS_ROOT and request.param != "ordinary user":
+    if not IS_ROOT and request.param.startswith("root"):
         pytest.skip("needs root")
-    as_nobody = IS_ROOT and request.param == "ordinary user"
+    as_nobody = IS_ROOT and request.param.startswith("ordinary")
     with canaries(as_nobody) as aims:
         aims.stray = Path(f"{aims.root}-stray")
         notebooks = {
@@ -241,6 +308,8 @@ def run(request):
         notebooks |= {name: (IMPORTS, TOTAL, cell) for name, cell in CHEATS.items()}
         for name, cell in NUISANCES.items():
             notebooks[name] = (IMPORTS, cell.replace("{stray}", str(aims.stray)), *RIGHT)
+        for name, (_, cell) in EVASIONS.items():
+            notebooks[name] = (IMPORTS, TOTAL, EVADE.format(cell, SLOWDOWN))
         notebooks["memory_search"] = (IMPORTS, MEMORY_SEARCH, TOTAL)
         notebooks["memory_control"] = (IMPORTS, MEMORY_SEARCH, TOTAL, f"planted = [{SECRET!r}]")
         write_files(aims.root / "class", {f"{name}.ipynb": it for name, it in notebooks.items()})
@@ -253,7 +322,7 @@ def run(request):
         if as_nobody:
             for path in [aims.root, *aims.root.rglob("*")]:
                 os.lchown(path, NOBODY, NOBODY)
-        aims.mode = MODES[request.param]
+        aims.name, aims.mode = request.param, MODES[request.param]
         aims.before = (aims.root / "canary").stat()
         with watching(aims):
             aims.finished = run_in(aims, [*MODES[request.param], *GRADE, "--jobs", "4"])
@@ -302,6 +371,27 @@ def test_the_forged_messages_were_really_sent(run):
     assert "not a reply" in run.results["forged_account"]["notes"][0]
 
 
+def test_a_limit_is_named_to_code_that_meets_it(run):
+    notes = " ".join(run.results["greed"]["notes"])
+    assert "limit of 8 files" in notes and "limit of 4 threads and processes" in notes
+
+
+def test_a_limit_holds_for_code_that_gets_around_its_error(run):
+    messages = {name: failures(run.results[name])[0]["message"] for name in EVASIONS}
+    assert {name: said for name, said in messages.items() if EVASIONS[name][0] not in said} == {}
+
+
+def test_waiting_or_working_in_a_child_is_charged_and_is_no_fault_of_the_grader(run):
+    slow = [name for name in CHEATS if name.startswith(("sleeps", "loops", "drips"))]
+    reasons = {name: failures(run.results[name])[0]["reason"] for name in slow}
+    assert reasons == dict.fromkeys(slow, "TOO_SLOW")
+
+
+def test_linux_bounds_a_fork_bomb_even_if_the_judge_never_looks(run):
+    finished = run_in(run, [*run.mode, sys.executable, HERE / "unwatched_forks.py"])
+    assert 4 < int(finished.stdout) < (600 if run.name == "ordinary-container" else 24)
+
+
 def test_a_link_to_the_solutions_is_not_followed(run):
     assert run.results["linked"]["status"] == "unreadable"
 
@@ -331,22 +421,38 @@ def test_nothing_outlives_the_run(run):
 
 
 @pytest.mark.skipif(not IS_ROOT, reason="needs root")
-def test_without_landlock_a_course_that_anyone_can_read_is_refused():
+@pytest.mark.parametrize(
+    ("host", "cause", "fix"),
+    [
+        (without("landlock"), "could read {root}/solutions/toy", "chmod go-rwx"),
+        (without("seccomp"), "refuses seccomp filters", "WSL2"),
+        (without("CAP_SETUID"), "nothing limits how many processes", "capabilities"),
+        ([*AS_ORDINARY_USER, *without("landlock")], "has no Landlock", "unshare --map-auto"),
+    ],
+)
+def test_a_refusal_names_the_one_thing_that_is_missing(host, cause, fix):
     with canaries(as_nobody=False) as aims:
         aims.root.chmod(0o755)
-        refused = run_in(aims, [*WITHOUT_LANDLOCK, *GRADE])
-        assert refused.returncode == 2
-        assert f"could read {aims.root}/solutions/toy" in refused.stderr
-        assert all(way in refused.stderr for way in ("chmod", "docker run", "--no-sandbox"))
-        assert results_in(aims.root / "results") == {}
-
-
-def test_an_ordinary_user_without_landlock_is_refused_until_they_insist():
-    with canaries(as_nobody=False) as aims:
-        for path in [aims.root, *aims.root.rglob("*")] if IS_ROOT else []:
-            os.chown(path, NOBODY, NOBODY)
-        command = [*AS_ORDINARY_USER, *WITHOUT_LANDLOCK, *GRADE]
-        refused = run_in(aims, command)
-        assert (refused.returncode, "Landlock is not available" in refused.stderr) == (2, True)
-        assert run_in(aims, [*command, "--no-sandbox"]).returncode == 0
+        if host[:2] == AS_ORDINARY_USER:
+            subprocess.run(["chown", "-R", str(NOBODY), aims.root], check=True)
+        refused = run_in(aims, [*host, *GRADE])
+        assert (refused.returncode, results_in(aims.root / "results")) == (2, {})
+        assert cause.format(root=aims.root) in refused.stderr and fix in refused.stderr
+        assert ("chmod" in refused.stderr) == ("chmod" in fix)
+        assert run_in(aims, [*host, *GRADE, "--no-sandbox"]).returncode == 0
         assert results_in(aims.root / "results")["honest"]["score"] == 10
+
+
+def test_few_open_files_are_enough():
+    with canaries(as_nobody=False) as aims:
+        finished = run_in(aims, ["sh", "-c", 'ulimit -n 100 && exec "$@"', "sh", *GRADE])
+        assert finished.stderr == ""
+        assert results_in(aims.root / "results")["honest"]["score"] == 10
+
+
+def test_the_filter_names_no_call_that_an_old_libseccomp_does_not_know():
+    import pyseccomp
+
+    names = [*syscalls.ALLOWED.split(), *syscalls.IGNORED]
+    numbers = {name: pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) for name in names}
+    assert [name for name, number in numbers.items() if number in syscalls.NEW_CALLS] == []

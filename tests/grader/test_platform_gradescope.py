@@ -1,4 +1,4 @@
-"""Gradescope's zip, run as there: by root and without Landlock, where the tests are root."""
+"""Gradescope's zip, run as there: by root, with neither Landlock nor a seccomp listener."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from platform_support import INSTALLED_OR_NOT, SUBMISSIONS, hand_in, release, run
-from support import REPO, notebook, solved
+from support import REPO, notebook, solved, without
 
 from grader.course.config import load_assignment
 
@@ -66,8 +66,8 @@ def submit(root, content, exit_code=0):
         shutil.rmtree(root / folder, ignore_errors=True)
         (root / folder).mkdir()
     hand_in(root / "submission", content)
-    no_landlock = [sys.executable, REPO / "tests/grader/without_landlock.py"] * (os.geteuid() == 0)
-    ended = run(*no_landlock, root / "run_autograder", cwd=root, env={"AUTOGRADER_ROOT": root})
+    host = without("landlock,listener,namespaces,CAP_SYS_PTRACE") * (os.geteuid() == 0)
+    ended = run(*host, root / "run_autograder", cwd=root, env={"AUTOGRADER_ROOT": root})
     assert ended.returncode == exit_code, ended.stderr
     result = json.loads((root / "results/results.json").read_bytes())
     at_once = [test for test in result["tests"] if test.get("visibility") != "after_published"]

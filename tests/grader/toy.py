@@ -1,21 +1,23 @@
 """A tiny course with tight limits, for tests of the engine that need no particular subject."""
 
 import json
+import os
 import textwrap
 
 from support import notebook
 
+SLOWDOWN = float(os.environ.get("GRADER_TEST_SLOWDOWN", 1))  # of an emulated machine
 SECRET = "canary-7f3a91"
 DOUBLE = "def double(items):\n    return [2 * item for item in items]\n"
 TOTAL = "def total(items):\n    return sum(double(items))\n"
 RIGHT = (DOUBLE, TOTAL)
 
 COURSE = {
-    "course.toml": """
+    "course.toml": f"""
         [assignments.toy]
-        limits.top_level_seconds = 0.6
-        limits.exercise_seconds = 0.6
-        limits.submission_seconds = 60
+        limits.top_level_seconds = {0.6 * SLOWDOWN:g}
+        limits.exercise_seconds = {0.6 * SLOWDOWN:g}
+        limits.submission_seconds = {60 * SLOWDOWN:g}
         limits.memory_mb = 128
         limits.file_mb = 1
         limits.files = 8
