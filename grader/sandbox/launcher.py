@@ -86,7 +86,7 @@ class Launcher:
                 continue
             self._requests.settimeout(None)
             return
-        raise UserError("The kernel did not start; its error is above. Reinstall the grader.")
+        raise UserError("The kernel did not start. Its error is above.")
 
     def fork_kernel(self, home: Path, user: int | None, sockets: list[socket.socket]) -> None:
         """Have a kernel started. It reports on the first of the sockets."""

@@ -5,7 +5,7 @@ import os
 import struct
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 PR_SET_PDEATHSIG, PR_GET_PDEATHSIG = 1, 2
 PR_SET_DUMPABLE = 4
@@ -28,9 +28,10 @@ def call(function: str, *arguments: int | bytes) -> int:
 
 
 def prctl(option: int, value: int) -> None:
-    """Set a property of this process, where the system has such properties."""
+    """Set a property of this process, if the system has it: macOS has none, and gVisor few."""
     if sys.platform == "linux":
-        call("prctl", option, value, 0, 0, 0)
+        with suppress(OSError):
+            call("prctl", option, value, 0, 0, 0)
 
 
 def keep_capabilities(mask: int) -> None:

@@ -18,7 +18,7 @@ from support import REPO
 pytestmark = pytest.mark.hosts
 
 CACHE = Path(os.environ.get("GRADER_TEST_CACHE", REPO / ".venv/hosts"))
-PACKAGES = "python3,libseccomp2,base-passwd,libc-bin,coreutils,dash,mount,busybox-static"
+PACKAGES = "python3,libseccomp2,libstdc++6,base-passwd,libc-bin,coreutils,dash,mount,busybox-static"
 QEMU = {
     "amd64": ["qemu-system-x86_64", "-cpu", "max"],
     "arm64": ["qemu-system-aarch64", "-machine", "virt", "-cpu", "cortex-a72"],
@@ -97,7 +97,7 @@ def guards(modes, slowdown):
         f"GRADER_TEST_MODES='{modes}' GRADER_TEST_SLOWDOWN={slowdown} PATH=/usr/bin:/bin:/sbin"
     )
     chosen = shlex.quote(" or ".join(modes.split()))
-    return f"cd /repo && {settings} python3 -m pytest -q --color=no {GUARDS} -k {chosen}"
+    return f"/sbin/ldconfig; cd /repo && {settings} python3 -m pytest -q --color=no {GUARDS} -k {chosen}"
 
 
 def test_libseccomp_2_4():
