@@ -9,6 +9,7 @@ from grader.answers.search import Stub
 from grader.course.config import Assignment
 from grader.errors import UserError
 from grader.protocol.messages import Call
+from grader.protocol.stops import Stopped
 from grader.protocol.wire import WIRE
 from grader.result import Cell
 from grader.sandbox.calls import CallServer
@@ -74,7 +75,10 @@ def require_confinement(launcher: Launcher, assignment: Assignment, paths: Itera
     targets = [path for top in secrets for path in islice(_within(top.resolve()), PATHS_TRIED)]
     missing, path = launcher.warm.missing, ""
     if not missing:
-        missing, path = _run_probe(launcher, assignment, targets)
+        try:
+            missing, path = _run_probe(launcher, assignment, targets)
+        except (Stopped, RuntimeError) as error:
+            raise UserError(f"Nothing was graded, since a trial kernel failed: {error}.") from None
     if missing:
         problem = FIXES[missing].format(name=assignment.name, path=path)
         raise UserError(
@@ -91,6 +95,8 @@ def _within(top: Path) -> Iterator[str]:
 
 def _run_probe(launcher: Launcher, assignment: Assignment, targets: list[str]) -> list[str]:
     stubs = {"probe": Stub("probe", "function", "probe(paths)", "")}
+    patient = assignment.limits.model_copy(update={"top_level_seconds": PROBE_SECONDS})
+    assignment = assignment.model_copy(update={"limits": patient})
     run = NotebookRun(assignment, stubs, [Cell(label="probe", source=_NOTEBOOK)])
     with run.kernel(launcher, {}, PROBE_SECONDS) as kernel:
         server = CallServer(kernel)

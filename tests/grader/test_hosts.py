@@ -135,7 +135,18 @@ def test_debian_s_kernel_in_qemu(architecture, security, modes, tmp_path):
     pack = f"find . -path ./boot -prune -o -print | busybox cpio -o -H newc > {tmp_path}/initrd"
     run("sh", "-c", pack, cwd=root)
     console = {"amd64": "ttyS0", "arm64": "ttyAMA0"}[architecture]
-    machine = [*QEMU[architecture], "-accel", "tcg", "-m", "4G", "-nic", "none", "-nographic"]
+    machine = [
+        *QEMU[architecture],
+        "-accel",
+        "kvm",
+        "-accel",
+        "tcg",
+        "-m",
+        "4G",
+        "-nic",
+        "none",
+        "-nographic",
+    ]
     machine += [
         "-kernel",
         *root.glob("boot/vmlinuz-*"),
