@@ -1,7 +1,7 @@
 # For grading on macOS or Windows. docs/ci.md has the details.
 #   docker build -t grader .
 #   docker run --rm --network none -v "${PWD}:/host/course" grader grade bpe submissions --out results
-FROM python:3.13-slim
+FROM python:3.14-slim
 
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends libseccomp2 \

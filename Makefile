@@ -1,11 +1,15 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: install demo test test-slow mutants test-site handouts benchmark benchmark-interfaces lint types
+.PHONY: install demo test test-slow test-hosts mutants test-site handouts benchmark benchmark-interfaces lint types
 
 install: .venv/installed
 
 .venv/installed: pyproject.toml grader/judge/plugin.py
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "This needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12 $(MAKECMDGOALS)"; exit 1; }
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || { \
+		echo "This Python cannot make a virtual environment. Run: sudo apt install python3-venv"; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@
@@ -16,10 +20,17 @@ demo: install
 	$(BIN)/grader grade bpe examples/class --out results/demo --no-sandbox --decisions examples
 
 test: lint types
-	$(BIN)/pytest --numprocesses auto --dist loadfile
+	@test "$$(uname)" != Linux || $(BIN)/python -c 'import pyseccomp' 2>/dev/null || { \
+		echo "The tests need libseccomp. Run: sudo apt install libseccomp2 (or dnf install libseccomp)"; exit 1; }
+	$(BIN)/pytest -rfEs --numprocesses auto --dist loadfile
 
 test-slow: install
 	$(BIN)/pytest -m slow
+
+# Runs the tests of confinement with an old libseccomp, under gVisor, and on Debian's kernels in QEMU.
+# It needs root. A test whose tool is missing is skipped, and names the command that installs it.
+test-hosts: install
+	$(BIN)/pytest -rfEs -m hosts
 
 # Builds the JupyterLite site, which needs npm, and works through it in Chromium.
 test-site: install

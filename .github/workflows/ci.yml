@@ -13,13 +13,16 @@ jobs:
   test:
     runs-on: ubuntu-latest # which has chromium, for the tests of pages
     timeout-minutes: 20
+    strategy:
+      matrix:
+        python: ["3.11", "3.14"] # the oldest that is supported, and the releases' own
     steps:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
       - run: make install
       - run: .venv/bin/grader verify
       - run: make demo
@@ -35,5 +38,5 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version: "3.14"
       - run: make demo

@@ -60,7 +60,6 @@ class Kernel(IPythonKernel):
 
 def build_kernel() -> Kernel:
     """A kernel with no sockets or threads yet, so that it can be forked."""
-    sys.modules["debugpy"] = None  # type: ignore[assignment]  # makes its slow import fail
     quick = {"_execute_sleep": 0.0, "_darwin_app_nap": False}  # App Nap is unsafe in a fork
     config = Config({"HistoryManager": {"enabled": False}, "Kernel": quick})
     # Messages are not signed: the sockets lie in a private folder, and the judge believes none.
@@ -88,6 +87,7 @@ def run_kernel(
         kernel.finished = asyncio.get_running_loop().create_future()
         kernel.iopub_socket = listen(zmq.PUB, iopub)
         kernel.shell_stream = ZMQStream(listen(zmq.ROUTER, shell))
+        kernel.control_stream = ZMQStream(context.socket(zmq.ROUTER))  # ipykernel 6 needs one
         kernel.start()
         return await kernel.finished
 

@@ -11,6 +11,9 @@ from grader.release.bundle import zipped
 from grader.submissions.files import Files
 
 PYTEST_PLUGIN = "pytest_bpe_grader.py"  # pyproject.toml installs it outside the package
+# The engine rests on their internals, so a new version must not arrive in the middle of a term.
+# With the author's Hypothesis, the seed also gives the examples that were verified.
+PINNED = ("hypothesis", "ipykernel", "nbclient", "pytest")
 
 
 def engine_files(folder: str, packages: list[str]) -> Files:
@@ -38,7 +41,8 @@ def engine_files(folder: str, packages: list[str]) -> Files:
     files[record] = "".join([*rows, f"{record},,\n"]).encode()
 
     wheel = f"{folder}/{stem}-py3-none-any.whl"
-    requirements = "".join(f"{line}\n" for line in [f"./{wheel}", *packages])
+    pins = [f"{name}=={importlib.metadata.version(name)}" for name in PINNED]
+    requirements = "".join(f"{line}\n" for line in [f"./{wheel}", *pins, *packages])
     return {wheel: zipped(files), "requirements.txt": requirements.encode()}
 
 

@@ -1,7 +1,5 @@
 """Gradescope's autograder zip: the one release that holds hidden tests and solutions."""
 
-import importlib.metadata
-import sysconfig
 from pathlib import Path
 
 from grader.course.config import Assignment
@@ -19,10 +17,7 @@ def build(assignment: Assignment, out: Path) -> str:
         limits = assignment.limits.model_copy(update={"memory_mb": MEMORY_MB})
         assignment = assignment.model_copy(update={"limits": limits})
     files = {f"course/{name}": content for name, content in private_copy(assignment).items()}
-    # With the author's Python and Hypothesis, the seed gives the examples that were verified.
-    hypothesis = f"hypothesis=={importlib.metadata.version('hypothesis')}"
-    files |= engine_files("engine", [hypothesis, *assignment.packages])
-    files["python-version"] = sysconfig.get_python_version().encode()
+    files |= engine_files("engine", assignment.packages)
     for script in ("setup.sh", "run_autograder"):
         files[script] = platform_file(f"gradescope/{script}")
     write_release({"autograder.zip": zipped(files)}, out)

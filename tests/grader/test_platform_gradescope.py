@@ -6,6 +6,7 @@ import shutil
 import sys
 import tempfile
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -51,7 +52,7 @@ def root(request):
         (root / "submission_metadata.json").write_bytes(b'{"previous_submissions": []}')
         if request.param:
             env = {"AUTOGRADER_ROOT": root, "UV_PYTHON_DOWNLOADS": "never"}
-            env["PATH"] = f"{sys.base_prefix}/bin{os.pathsep}{os.environ['PATH']}"
+            env["AUTOGRADER_PYTHON"] = os.environ.get("GRADER_TEST_PYTHON", sys.executable)
             built = run("bash", root / "source/setup.sh", env=env)
             assert built.returncode == 0, built.stderr
         else:
@@ -116,6 +117,12 @@ def test_a_failure_of_the_grader_is_reported_without_its_details(root):
         course.write_bytes(original)
     assert "not your fault" in shown["output"]
     assert "SECRET" not in str(result)
+
+
+def test_the_zip_pins_the_libraries_whose_internals_the_engine_uses(root):
+    requirements = (root / "source/requirements.txt").read_text(encoding="utf-8").split()
+    names = ("hypothesis", "ipykernel", "nbclient", "pytest")
+    assert {f"{name}=={version(name)}" for name in names} <= set(requirements)
 
 
 def test_the_zip_keeps_the_seed_and_fits_the_container(root):

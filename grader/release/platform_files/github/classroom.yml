@@ -25,7 +25,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version: "3.14"
           cache: pip
       # -I keeps a file of yours, such as pip.py or random.py, from replacing a module.
       - name: Install the grader

@@ -8,5 +8,6 @@ umask 022
 python3 -m pip install --quiet --no-cache-dir --target "$root/runtime/uv" uv
 uv=$root/runtime/uv/bin/uv
 export UV_PYTHON_INSTALL_DIR=$root/runtime/python UV_NO_CACHE=1
-"$uv" venv --python "$(cat python-version)" "$root/runtime/venv"
+# As new as the Python of the JupyterLite site, so that what runs there runs here.
+"$uv" venv --python "${AUTOGRADER_PYTHON:-3.14}" "$root/runtime/venv"
 "$uv" pip install --python "$root/runtime/venv" --compile-bytecode --requirement requirements.txt
