@@ -22,6 +22,7 @@ demo: install
 test: lint types
 	@test "$$(uname)" != Linux || $(BIN)/python -c 'import pyseccomp' 2>/dev/null || { \
 		echo "The tests need libseccomp. Run: sudo apt install libseccomp2 (or dnf install libseccomp)"; exit 1; }
+	@command -v git >/dev/null || { echo "The tests need git. Run: sudo apt install git"; exit 1; }
 	$(BIN)/pytest -rfEs --numprocesses auto --dist loadfile
 
 test-slow: install

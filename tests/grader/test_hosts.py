@@ -37,10 +37,13 @@ busybox poweroff -f
 def run(*command, install="", **options):
     if not shutil.which(command[0]):
         pytest.skip(f"{command[0]} is missing. Install it with: {install}")
-    options |= {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    finished = subprocess.run(command, text=True, errors="replace", timeout=3600, **options)
-    assert finished.returncode == 0, finished.stdout
-    return finished.stdout
+    CACHE.mkdir(parents=True, exist_ok=True)
+    log = CACHE / f"{Path(command[0]).name}.log"  # for following a long run
+    with log.open("w") as output:
+        options |= {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+        finished = subprocess.run(command, timeout=3600, **options)
+    assert finished.returncode == 0, log.read_text(errors="replace")
+    return log.read_text(errors="replace")
 
 
 def assert_all_passed(output):
@@ -97,7 +100,7 @@ def guards(modes, slowdown):
         f"GRADER_TEST_MODES='{modes}' GRADER_TEST_SLOWDOWN={slowdown} PATH=/usr/bin:/bin:/sbin"
     )
     chosen = shlex.quote(" or ".join(modes.split()))
-    return f"/sbin/ldconfig; cd /repo && {settings} python3 -m pytest -q --color=no {GUARDS} -k {chosen}"
+    return f"/sbin/ldconfig; cd /repo && {settings} python3 -m pytest -q --color=no --tb=short {GUARDS} -k {chosen}"
 
 
 def test_libseccomp_2_4():
@@ -135,25 +138,8 @@ def test_debian_s_kernel_in_qemu(architecture, security, modes, tmp_path):
     pack = f"find . -path ./boot -prune -o -print | busybox cpio -o -H newc > {tmp_path}/initrd"
     run("sh", "-c", pack, cwd=root)
     console = {"amd64": "ttyS0", "arm64": "ttyAMA0"}[architecture]
-    machine = [
-        *QEMU[architecture],
-        "-accel",
-        "kvm",
-        "-accel",
-        "tcg",
-        "-m",
-        "4G",
-        "-nic",
-        "none",
-        "-nographic",
-    ]
-    machine += [
-        "-kernel",
-        *root.glob("boot/vmlinuz-*"),
-        "-initrd",
-        tmp_path / "initrd",
-        "-no-reboot",
-    ]
+    options = f"-accel tcg -m 4G -nic none -nographic -no-reboot -initrd {tmp_path}/initrd"
+    machine = [*QEMU[architecture], *options.split(), "-kernel", *root.glob("boot/vmlinuz-*")]
     machine += ["-append", f"console={console} lsm={security} quiet panic=-1 mitigations=off"]
     assert_all_passed(
         run(*machine, install="apt install qemu-system", preexec_fn=lambda: os.nice(5))
