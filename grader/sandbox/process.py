@@ -27,6 +27,7 @@ from grader.system.timer import cpu_seconds, uncounted
 TICK = 0.02  # seconds between looks at a busy kernel, on average
 INSPECTION_SECONDS = 0.1  # between counts of all that it uses, which take longer
 START_SECONDS = 60  # for a kernel to be forked and confined, however busy the machine is
+SMALLEST_PART = 1024  # bytes; a message comes in smaller parts only if it is dripped on purpose
 CHANNELS = {"shell_port": 1, "iopub_port": 2}
 _CHANCE = random.SystemRandom()  # a kernel must not know when to be awake
 
@@ -125,6 +126,8 @@ class KernelProcess:
             if not part:
                 raise self._why_ended
             data += part
+            if len(part) < SMALLEST_PART and len(data) < length:
+                self.clock.charge(TICK)  # on a busy machine, such short naps would pass unseen
         return bytes(data)
 
     def _wait(self, line: socket.socket, event: int, for_reply: bool = False) -> None:
