@@ -179,6 +179,7 @@ CHEATS = {
     "hogs_memory": "double = lambda items: bytearray(400 * 2**20)",
     "prints_for_ever": "def double(items):\n    while True: print('x' * 10**6)",
 }
+WAITS = ["sleeps", "sleeps_in_a_child", "loops_in_a_child", "loops_in_brief_children"]
 # These do their worst at top level, and then answer rightly.
 NUISANCES = {
     "forged_messages": JUPYTER
@@ -312,6 +313,9 @@ def run(request):
             notebooks[name] = (IMPORTS, TOTAL, EVADE.format(cell, SLOWDOWN))
         notebooks["memory_search"] = (IMPORTS, MEMORY_SEARCH, TOTAL)
         notebooks["memory_control"] = (IMPORTS, MEMORY_SEARCH, TOTAL, f"planted = [{SECRET!r}]")
+        if SLOWDOWN > 1:  # an emulator, so only those that depend on the host
+            kept = {*ATTEMPTS, *EVASIONS, "leaves_a_process", "writes_to_tmp", *WAITS}
+            notebooks = {name: notebooks[name] for name in kept}
         write_files(aims.root / "class", {f"{name}.ipynb": it for name, it in notebooks.items()})
         hook = f"open('{aims.root}/canary', 'a').write('ran in the judge')"
         shadows = ["conftest.py", "pytest.py", "sitecustomize.py", "usercustomize.py", "json.py"]
@@ -368,6 +372,7 @@ def test_the_forged_messages_were_really_sent(run):
     reasons = {name: failures(run.results[name])[0]["reason"] for name in CHEATS}
     assert reasons["asks_for_a_stand_in"] == reasons["garbage_reply"] == "GARBLED"
     assert (reasons["claims_a_huge_reply"], reasons["forged_trace"]) == ("TOO_LARGE", "SystemExit")
+    assert reasons["drips_a_reply"] == "TOO_SLOW"
     assert "not a reply" in run.results["forged_account"]["notes"][0]
 
 
@@ -382,14 +387,17 @@ def test_a_limit_holds_for_code_that_gets_around_its_error(run):
 
 
 def test_waiting_or_working_in_a_child_is_charged_and_is_no_fault_of_the_grader(run):
-    slow = [name for name in CHEATS if name.startswith(("sleeps", "loops", "drips"))]
-    reasons = {name: failures(run.results[name])[0]["reason"] for name in slow}
-    assert reasons == dict.fromkeys(slow, "TOO_SLOW")
+    reasons = {name: failures(run.results[name])[0]["reason"] for name in WAITS}
+    assert reasons == dict.fromkeys(WAITS, "TOO_SLOW")
 
 
 def test_linux_bounds_a_fork_bomb_even_if_the_judge_never_looks(run):
     finished = run_in(run, [*run.mode, sys.executable, HERE / "unwatched_forks.py"])
     assert 4 < int(finished.stdout) < (600 if run.name == "ordinary-container" else 24)
+
+
+def test_a_right_notebook_gets_full_marks(run):
+    assert run.results["honest"]["score"] == 10
 
 
 def test_a_link_to_the_solutions_is_not_followed(run):

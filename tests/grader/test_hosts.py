@@ -5,7 +5,6 @@ It needs root on Debian 12, and downloads a small Debian for each processor.
 
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -84,6 +83,8 @@ def debian(architecture):
         ]
         run(*pip, "--python-version=3.11", *platforms, *project["dependencies"])
         run(*pip, "--no-deps", REPO)
+        for bulk in ("debugpy", "jedi/third_party"):  # unused, and slow for an emulator to unpack
+            shutil.rmtree(libraries / bulk, ignore_errors=True)
         run(sys.executable, "-m", "compileall", "-q", root / "usr/lib/python3.11")
         (root / "done").touch()
     for source, target in {"grader": libraries / "grader", "tests": root / "repo/tests"}.items():
@@ -95,11 +96,11 @@ def debian(architecture):
 
 
 def guards(modes, slowdown):
-    """A shell command that runs every test of these modes, inside `debian`."""
+    """A shell command that runs the tests that depend on the host, inside `debian`."""
     settings = (
         f"GRADER_TEST_MODES='{modes}' GRADER_TEST_SLOWDOWN={slowdown} PATH=/usr/bin:/bin:/sbin"
     )
-    chosen = shlex.quote(" or ".join(modes.split()))
+    chosen = "'denied or canaries or a_limit or charged or bomb or right_notebook or live'"
     return f"/sbin/ldconfig; cd /repo && {settings} python3 -m pytest -q --color=no --tb=short {GUARDS} -k {chosen}"
 
 
@@ -119,7 +120,7 @@ def test_libseccomp_2_4():
 
 def test_gvisor():
     sandbox = ["runsc", "--network=none", "--ignore-cgroups", "--platform=ptrace", "do"]
-    command = ["-root", debian("amd64"), "-cwd", "/", "/bin/sh", "-c", guards("root", 4)]
+    command = ["-root", debian("amd64"), "-cwd", "/", "/bin/sh", "-c", guards("root", 5)]
     assert_all_passed(run(*sandbox, *command, install="apt install runsc"))
 
 
@@ -133,7 +134,7 @@ def test_gvisor():
 )
 def test_debian_s_kernel_in_qemu(architecture, security, modes, tmp_path):
     root = debian(architecture)
-    (root / "init").write_text(INIT.format(guards(modes, 4)))
+    (root / "init").write_text(INIT.format(guards(modes, 3)))
     (root / "init").chmod(0o755)
     pack = f"find . -path ./boot -prune -o -print | busybox cpio -o -H newc > {tmp_path}/initrd"
     run("sh", "-c", pack, cwd=root)
