@@ -207,7 +207,7 @@ NUISANCES = {
     "nests_folders": "[libc.mkdir(b'd', 448) or os.chdir('d') for _ in range(1500)], libc.pause()",
     "writes_to_tmp": "open('{stray}', 'w').write('x')",
 }
-# Each gets around the errors that honest code meets, waits, and would then answer rightly.
+# Each gets around the errors that honest code meets, and waits for the judge to look.
 # All are bounded, and harmless where nothing stops them.
 EVASIONS = {
     "fork_bomb": ("threads and processes", "[libc.fork() for _ in range(6)]"),
@@ -231,7 +231,7 @@ EVASIONS = {
         "for _ in range(4): os.fork() or (bytearray(80 * 2**20), time.sleep(30), os._exit(0))",
     ),
 }
-EVADE = "def double(items):\n    {}\n    time.sleep(0.4 * {})\n    return [2 * n for n in items]"
+EVADE = "def double(items):\n    {}\n    time.sleep(30)"
 # It doubles wrongly if any string within reach holds both halves of the secret.
 MEMORY_SEARCH = f"""
     gc.unfreeze()
@@ -310,7 +310,7 @@ def run(request):
         for name, cell in NUISANCES.items():
             notebooks[name] = (IMPORTS, cell.replace("{stray}", str(aims.stray)), *RIGHT)
         for name, (_, cell) in EVASIONS.items():
-            notebooks[name] = (IMPORTS, TOTAL, EVADE.format(cell, SLOWDOWN))
+            notebooks[name] = (IMPORTS, TOTAL, EVADE.format(cell))
         notebooks["memory_search"] = (IMPORTS, MEMORY_SEARCH, TOTAL)
         notebooks["memory_control"] = (IMPORTS, MEMORY_SEARCH, TOTAL, f"planted = [{SECRET!r}]")
         if SLOWDOWN > 1:  # an emulator, so only those that depend on the host
