@@ -101,7 +101,8 @@ def guards(modes, slowdown):
         f"GRADER_TEST_MODES='{modes}' GRADER_TEST_SLOWDOWN={slowdown} PATH=/usr/bin:/bin:/sbin"
     )
     chosen = "'denied or canaries or a_limit or charged or bomb or right_notebook or live'"
-    return f"/sbin/ldconfig; cd /repo && {settings} python3 -m pytest -q --color=no --tb=short {GUARDS} -k {chosen}"
+    command = f"python3 -m pytest -q --color=no --tb=short {GUARDS} -k {chosen}"
+    return f"/sbin/ldconfig; cd /repo && {settings} {command}"
 
 
 def test_libseccomp_2_4():
