@@ -19,6 +19,7 @@ from traitlets import Type
 from traitlets.config import Config
 from zmq.eventloop.zmqstream import ZMQStream
 
+from grader.kernel import quotas
 from grader.kernel.runner import Runner
 from grader.kernel.server import fix_random_seeds, fork_servers
 from grader.protocol.callee import Callee
@@ -59,7 +60,6 @@ class Kernel(IPythonKernel):
 
 def build_kernel() -> Kernel:
     """A kernel with no sockets or threads yet, so that it can be forked."""
-    sys.modules["debugpy"] = None  # type: ignore[assignment]  # makes its slow import fail
     quick = {"_execute_sleep": 0.0, "_darwin_app_nap": False}  # App Nap is unsafe in a fork
     config = Config({"HistoryManager": {"enabled": False}, "Kernel": quick})
     # Messages are not signed: the sockets lie in a private folder, and the judge believes none.
@@ -71,7 +71,9 @@ def build_kernel() -> Kernel:
     return kernel
 
 
-def run_kernel(kernel: Kernel, control: socket.socket, shell: int, iopub: int) -> NoReturn:
+def run_kernel(
+    kernel: Kernel, limits: dict[str, Any], control: socket.socket, shell: int, iopub: int
+) -> NoReturn:
     """Run the notebook that arrives on these listening sockets, then serve calls."""
     context = zmq.Context()
 
@@ -85,11 +87,18 @@ def run_kernel(kernel: Kernel, control: socket.socket, shell: int, iopub: int) -
         kernel.finished = asyncio.get_running_loop().create_future()
         kernel.iopub_socket = listen(zmq.PUB, iopub)
         kernel.shell_stream = ZMQStream(listen(zmq.ROUTER, shell))
+        kernel.control_stream = ZMQStream(context.socket(zmq.ROUTER))  # ipykernel 6 needs one
         kernel.start()
         return await kernel.finished
 
-    kernel.tell = lambda message: control.sendall(frame(WIRE.encode(message)))
-    home = os.environ["HOME"]
+    def tell(message: Any) -> None:
+        if os.getpid() != pid:  # a student's fork has reached the end of its statement
+            os._exit(0)
+        control.sendall(frame(WIRE.encode(message)))
+
+    kernel.tell, pid, home = tell, os.getpid(), os.environ["HOME"]
+    quotas.limit_files(home, limits["files"])
+    quotas.limit_threads(limits["threads"])
     sys.path.insert(0, home)
     runner = asyncio.new_event_loop().run_until_complete(run_notebook())
     kernel.tell(Done(runner.answers.changed_since_check()))

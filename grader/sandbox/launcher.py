@@ -70,6 +70,7 @@ class Launcher:
             "PYTHONUSERBASE": site.getuserbase(),
             "PYTHONUTF8": "1",
             "MALLOC_ARENA_MAX": "1",  # or each thread takes 64 MB of the memory limit
+            "JOBLIB_MULTIPROCESSING": "0",  # scikit-learn's `n_jobs` then means one
             "MPLBACKEND": "Agg",
             **dict.fromkeys(one_thread, "1"),
             **{name: os.environ[name] for name in machine if name in os.environ},
@@ -85,7 +86,7 @@ class Launcher:
                 continue
             self._requests.settimeout(None)
             return
-        raise UserError("The kernel did not start; its error is above. Reinstall the grader.")
+        raise UserError("The kernel did not start. Its error is above.")
 
     def fork_kernel(self, home: Path, user: int | None, sockets: list[socket.socket]) -> None:
         """Have a kernel started. It reports on the first of the sockets."""

@@ -1,4 +1,4 @@
-"""Gradescope's zip, run as there: by root and without Landlock, where the tests are root."""
+"""Gradescope's zip, run as there: by root, with neither Landlock nor a seccomp listener."""
 
 import json
 import os
@@ -6,11 +6,12 @@ import shutil
 import sys
 import tempfile
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 from platform_support import INSTALLED_OR_NOT, SUBMISSIONS, hand_in, release, run
-from support import REPO, notebook, solved
+from support import REPO, notebook, solved, without
 
 from grader.course.config import load_assignment
 
@@ -51,7 +52,7 @@ def root(request):
         (root / "submission_metadata.json").write_bytes(b'{"previous_submissions": []}')
         if request.param:
             env = {"AUTOGRADER_ROOT": root, "UV_PYTHON_DOWNLOADS": "never"}
-            env["PATH"] = f"{sys.base_prefix}/bin{os.pathsep}{os.environ['PATH']}"
+            env["AUTOGRADER_PYTHON"] = os.environ.get("GRADER_TEST_PYTHON", sys.executable)
             built = run("bash", root / "source/setup.sh", env=env)
             assert built.returncode == 0, built.stderr
         else:
@@ -66,8 +67,8 @@ def submit(root, content, exit_code=0):
         shutil.rmtree(root / folder, ignore_errors=True)
         (root / folder).mkdir()
     hand_in(root / "submission", content)
-    no_landlock = [sys.executable, REPO / "tests/grader/without_landlock.py"] * (os.geteuid() == 0)
-    ended = run(*no_landlock, root / "run_autograder", cwd=root, env={"AUTOGRADER_ROOT": root})
+    host = without("landlock,listener,namespaces,CAP_SYS_PTRACE") * (os.geteuid() == 0)
+    ended = run(*host, root / "run_autograder", cwd=root, env={"AUTOGRADER_ROOT": root})
     assert ended.returncode == exit_code, ended.stderr
     result = json.loads((root / "results/results.json").read_bytes())
     at_once = [test for test in result["tests"] if test.get("visibility") != "after_published"]
@@ -116,6 +117,12 @@ def test_a_failure_of_the_grader_is_reported_without_its_details(root):
         course.write_bytes(original)
     assert "not your fault" in shown["output"]
     assert "SECRET" not in str(result)
+
+
+def test_the_zip_pins_the_libraries_whose_internals_the_engine_uses(root):
+    requirements = (root / "source/requirements.txt").read_text(encoding="utf-8").split()
+    names = ("hypothesis", "ipykernel", "nbclient", "pytest")
+    assert {f"{name}=={version(name)}" for name in names} <= set(requirements)
 
 
 def test_the_zip_keeps_the_seed_and_fits_the_container(root):
