@@ -54,7 +54,7 @@ class Property:
         recorded: dict[bytes, int] = {}
 
         def keep(example: Arguments) -> None:
-            frozen, size = b"", len(repr(example))
+            frozen, size = b"", len(ascii(example))  # what `repr` escapes depends on the Python
             with contextlib.suppress(Exception):  # then the replay fails, and it runs live
                 frozen = pickle.dumps(example)
             self._body(**fixtures, **example)

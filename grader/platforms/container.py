@@ -17,7 +17,7 @@ NOT_COPIED = {".git", ".venv"}
 
 
 def run(mount: Path, copy: Path, arguments: tuple[str, ...]) -> int:
-    """Run a command in `copy`, then bring back the files that it wrote. Returns its exit code."""
+    """Run a command in `copy`, then bring back what it changed. Returns its exit code."""
     if not mount.is_dir():
         raise UserError(f'Nothing is mounted. Give docker run: -v "${{PWD}}:{mount}"')
     for argument in arguments:
@@ -33,15 +33,19 @@ def run(mount: Path, copy: Path, arguments: tuple[str, ...]) -> int:
     cp = ["cp", "--recursive", "--preserve=links,timestamps"]
     if inputs and subprocess.run([*cp, *inputs, copy]).returncode:
         raise UserError("Some of the mounted folder could not be copied, so nothing was run.")
-    before = _modified_times(copy)
+    before = _stamps(copy)
     with subprocess.Popen([sys.executable, "-P", "-m", "grader", *arguments], cwd=copy) as grader:
         for stop in (signal.SIGINT, signal.SIGTERM):  # finished work still comes back
             signal.signal(stop, lambda *_: grader.send_signal(signal.SIGINT))
-    failures = []
-    for path, stamp in _modified_times(copy).items():
+    after = _stamps(copy)
+    failures: list[str] = []
+    for path in after | before:  # what was removed comes last, after any copy under a new name
+        target = mount / path.relative_to(copy)
         try:
-            if before.get(path) != stamp:
-                _bring_back(path, mount / path.relative_to(copy), mount.stat())
+            if path in after and before.get(path) != after[path]:
+                _bring_back(path, target, mount.stat())
+            elif path not in after and target.is_file() and not failures:
+                target.unlink()
         except OSError as error:  # a grades.csv that is open in Excel must not cost the rest
             failures.append(f"{path.relative_to(copy)} ({error.strerror})")
     if failures:
@@ -49,10 +53,13 @@ def run(mount: Path, copy: Path, arguments: tuple[str, ...]) -> int:
     return grader.returncode
 
 
-def _modified_times(folder: Path) -> dict[Path, int]:
-    """When each file changed. A folder is listed before its files, always with the time 0."""
+def _stamps(folder: Path) -> dict[Path, tuple[int, int]]:
+    """Each file's mode and time. A folder is listed before its files, always with the time 0."""
     paths = sorted(path for path in folder.rglob("*") if "__pycache__" not in path.parts)
-    return {path: 0 if path.is_dir() else path.lstat().st_mtime_ns for path in paths}
+    return {
+        path: (path.lstat().st_mode, 0 if path.is_dir() else path.lstat().st_mtime_ns)
+        for path in paths
+    }
 
 
 def _bring_back(source: Path, target: Path, owner: os.stat_result) -> None:
@@ -62,3 +69,5 @@ def _bring_back(source: Path, target: Path, owner: os.stat_result) -> None:
         shutil.copyfile(source, target)
     with contextlib.suppress(OSError):  # needed on Linux, where the file would be root's
         os.chown(target, owner.st_uid, owner.st_gid)
+    with contextlib.suppress(OSError):  # a folder shared with Windows has no modes
+        shutil.copymode(source, target)

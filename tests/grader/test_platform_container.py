@@ -41,11 +41,14 @@ def test_results_come_back_and_go_in_again_with_the_decisions(docker_run, tmp_pa
     assert b"one,graded,100," in (mount / "results/grades.csv").read_bytes()
     assert (mount / "results/students/one/report.html").exists()
     assert (mount / "results").stat().st_mode & 0o077 == 0
+    assert (mount / "results/grades.csv").stat().st_mode & 0o077 == 0
 
+    (mount / "results/canvas.csv").write_bytes(b"an earlier export")
     (mount / "decisions/bpe").mkdir(parents=True)
     (mount / "decisions/bpe/marks.csv").write_bytes(b"student,points\none,-3\n")
     assert "Graded 0, unchanged 1" in docker_run(*GRADE).stdout
     assert b"one,graded,97," in (mount / "results/grades.csv").read_bytes()
+    assert [path.name for path in mount.glob("results/canvas*")] == ["canvas.csv.outdated"]
     assert inputs == {path: path.stat().st_mtime_ns for path in inputs}
 
 
