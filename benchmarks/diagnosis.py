@@ -4,7 +4,6 @@
 read from git clones in `--clones`, and runs only confined, as a submission.
 """
 
-import hashlib
 import json
 import re
 import subprocess
@@ -24,11 +23,6 @@ from grader.result import ExerciseResult
 
 BPE = load_assignment(REPO, "bpe")
 FIRST_OWN_CELL = 3  # after the reference, and our code that goes above theirs
-
-
-def half_of(function: dict[str, Any]) -> str:
-    """By repository, so that no author is in both halves."""
-    return ["tuning", "held-out"][hashlib.sha256(function["repo"].lower().encode()).digest()[0] % 2]
 
 
 def their_code(function: dict[str, Any], clones: Path) -> list[str]:
@@ -83,7 +77,7 @@ def measures(function: dict[str, Any], result: ExerciseResult) -> dict[str, bool
 @click.option("--clones", type=Path, default=REPO / ".benchmark/clones")
 def main(half: str, clones: Path) -> None:
     listed = tomllib.loads((REPO / "benchmarks/real_functions.toml").read_text("utf-8"))["function"]
-    functions = {function["id"]: function for function in listed if half_of(function) == half}
+    functions = {function["id"]: function for function in listed if function["half"] == half}
     work = [(name, {"work.ipynb": as_notebook(functions[name], clones)}) for name in functions]
     tally: Counter[str] = Counter()
     with open_judge(BPE) as judge:

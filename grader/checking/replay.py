@@ -19,7 +19,7 @@ class Outcome(NamedTuple):
     digest: str  # of the value; for any exception it is "raised"
     exception: str = ""  # its built-in type
     message: str = ""  # without its numbers
-    shape: str = ""  # "{[int]:int}" for any `{(1, 2): 3}`; nothing for an empty container
+    traits: tuple[str, ...] = ()  # what may survive a second fault; none for an empty container
 
 
 class RecordedCall(NamedTuple):
@@ -88,7 +88,7 @@ def decode(codec: Codec, message: bytes) -> Any:
 def outcome_of(codec: Codec, reply: bytes) -> Outcome:
     match decode(codec, reply):
         case Returned(value=value):
-            return Outcome(digest(value), shape=_shape(value))
+            return Outcome(digest(value), traits=_traits(value))
         case Raised(built_in=built_in, message=message):
             return Outcome("raised", built_in, re.sub(r"\d+", "", message))
     return Outcome(kind_of(reply).__name__)
@@ -114,7 +114,18 @@ def comparable(value: Any) -> str:
     return f"{value:x}" if type(value) is int else ascii(value)
 
 
+def _traits(value: Any) -> tuple[str, ...]:
+    """A value's shape and, of a dict, its keys alone, its values alone and the least of them."""
+    if not (shape := _shape(value)):
+        return ()
+    if not isinstance(value, dict) or any(type(each) is not int for each in value.values()):
+        return (shape,)
+    numbers = sorted(value.values())
+    return shape, f"k{digest(set(value))[:6]}", f"v{digest(numbers)[:6]}", f"m{numbers[0]:x}"[:20]
+
+
 def _shape(value: Any) -> str:
+    """Such as "{[int]:int}", for any `{(1, 2): 3}`."""
     if isinstance(value, dict):
         return "".join(f"{{{_shape(key)}:{_shape(value[key])}}}" for key in islice(value, 1))
     if isinstance(value, list | tuple):
@@ -123,4 +134,4 @@ def _shape(value: Any) -> str:
     return "int" if isinstance(value, float) else type(value).__name__
 
 
-NOTHING = Outcome(digest(None), shape=_shape(None))
+NOTHING = Outcome(digest(None), traits=_traits(None))

@@ -27,8 +27,10 @@ def symptoms_of(codec: Codec, mistake: Send, scripts: Sequence[Script]) -> Sympt
         (outcome_of(codec, replay.reply(call)), outcome_of(codec, call.reply)) for call in calls
     )
     return {
-        # A shape is kept only where it is wrong, since it then shows the mistake by itself.
-        index: known if right.shape not in ("", known.shape) else known._replace(shape="")
+        # Only the wrong traits are kept, since each of them shows the mistake by itself.
+        index: known._replace(
+            traits=tuple(its for its, due in zip(known.traits, right.traits) if its != due)
+        )
         for index, (known, right) in enumerate(pairs)
         if known[:2] != right[:2]
     }

@@ -52,7 +52,7 @@ def _match(
     def agrees(index: int) -> bool:
         known, outcome = symptoms[index], theirs[index]
         any_exception = is_rare and outcome.exception not in _TYPING_ERRORS
-        if known.shape and known.shape == outcome.shape:  # whatever else is wrong with the value
+        if any(trait in outcome.traits for trait in known.traits):  # whatever else is wrong
             return True
         return known[:3] == outcome[:3] or (any_exception and known.digest == outcome.digest)
 
@@ -60,10 +60,10 @@ def _match(
         return None
     # The same wrong outcome where the mistake gives another is a sign of a different cause.
     alike = {theirs[index] for index in same}
-    # A crash or an empty result has no shape, so it says nothing against a mistake of shape.
-    shapeless = {index for index in shows if symptoms[index].shape and not theirs[index].shape}
+    # A crash or an empty result has no traits, so it says nothing against a mistake that has them.
+    blank = {index for index in shows if symptoms[index].traits and not theirs[index].traits}
     others = sum(
-        index in shows or theirs[index] in alike for index in unexplained - same - shapeless
+        index in shows or theirs[index] in alike for index in unexplained - same - blank
     )
     against = MATCHES_PER_RIGHT_CALL * len(shows - wrong) + MATCHES_PER_OTHER_RESULT * others
     if against > len(same) or (len(same) < ENOUGH_MATCHES and same != unexplained):

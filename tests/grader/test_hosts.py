@@ -142,7 +142,9 @@ def test_debian_s_kernel_in_qemu(architecture, security, modes, tmp_path):
     console = {"amd64": "ttyS0", "arm64": "ttyAMA0"}[architecture]
     options = f"-accel tcg -m 4G -nic none -nographic -no-reboot -initrd {tmp_path}/initrd"
     machine = [*QEMU[architecture], *options.split(), "-kernel", *root.glob("boot/vmlinuz-*")]
-    machine += ["-append", f"console={console} lsm={security} quiet panic=-1 mitigations=off"]
+    # A guest on a busy machine fails its check of the timer, and stops.
+    kernel = f"console={console} lsm={security} quiet panic=-1 mitigations=off no_timer_check"
+    machine += ["-append", kernel]
     assert_all_passed(
         run(*machine, install="apt install qemu-system", preexec_fn=lambda: os.nice(5))
     )
