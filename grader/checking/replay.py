@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from grader.checking.proxy import Handle, number_of
 from grader.protocol.codec import Codec, Send, kind_of
+from grader.protocol.copies import take_apart
 from grader.protocol.messages import Raised, Returned
 
 
@@ -109,6 +110,8 @@ def comparable(value: Any) -> str:
     if isinstance(value, float):
         rounded = float(f"{value:.9g}")
         return f"{int(rounded):x}" if rounded.is_integer() else repr(rounded)
+    if not isinstance(value, str | bytes) and (parts := take_apart(value)):
+        return comparable(parts)
     if hasattr(value, "tolist"):  # an array; an empty one may still claim a vast shape
         return comparable(value.tolist() if value.size else [])
     return f"{value:x}" if type(value) is int else ascii(value)

@@ -11,10 +11,13 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn
 
+from grader.protocol.copies import build, take_apart
+
 MOST_COLLISIONS = 64  # keys with one hash, in one dict or set
 TOO_DEEP = "it contains itself, or is nested too deeply"
 
 _BASES: tuple[type, ...] = (list, int, float, str, bytes)
+_DTYPE = r"[<>|]([biufcSU][1-9]\d*|[mM]8(\[\w+\])?)"  # never an array of pointers
 Numbering = Callable[[Any], int]  # gives a number to an object that is not plain data
 HandleMaker = Callable[[int, str], object]  # from such a number, and the name of the object's type
 
@@ -31,6 +34,7 @@ class Tag(enum.IntEnum):
     COMPLEX = 4
     ARRAY = 5
     HANDLE = 6
+    COPY = 7
 
 
 def refuse(value: object, *_: object) -> NoReturn:
@@ -42,7 +46,7 @@ def simplify(marks: Sequence[object], number: Numbering, value: Any) -> object:
     """One level of `value` in the types that travel. `marks` has the form of each `Tag`."""
     if isinstance(value, tuple):
         return [marks[Tag.TUPLE], *value]
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         return dict(value)
     if isinstance(value, set | frozenset):
         return [marks[Tag.SET if isinstance(value, set) else Tag.FROZENSET], *value]
@@ -53,10 +57,14 @@ def simplify(marks: Sequence[object], number: Numbering, value: Any) -> object:
     for base in _BASES:
         if isinstance(value, base):
             return base(value)
+    if parts := take_apart(value):
+        return [marks[Tag.COPY], *parts]
+    if isinstance(value, Mapping):
+        return dict(value)
     if numpy := sys.modules.get("numpy"):
         if isinstance(value, numpy.number | numpy.bool_):
             return value.item()
-        if isinstance(value, numpy.ndarray) and value.dtype.kind in "biufcSU":
+        if isinstance(value, numpy.ndarray) and value.dtype.kind in "biufcSUmM":
             return [marks[Tag.ARRAY], value.dtype.str, list(value.shape), value.tobytes()]
     return [marks[Tag.HANDLE], number(value), type(value).__name__]
 
@@ -78,8 +86,10 @@ def restore(handle: HandleMaker, items: list[Any]) -> object:
         case [Tag.ARRAY, str(dtype), list(shape), bytes(content)]:
             import numpy
 
-            if re.fullmatch(r"[<>|][biufcSU][1-9]\d*", dtype):  # never an array of pointers
+            if re.fullmatch(_DTYPE, dtype):
                 return numpy.frombuffer(content, dtype).reshape(shape).copy()
+        case [Tag.COPY, str(name), *parts]:
+            return build(name, *parts)
         case [Tag.HANDLE, int(number), str(type_name)]:
             return handle(number, type_name)
     raise WireError(f"malformed {tag.name}")
