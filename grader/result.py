@@ -3,15 +3,30 @@
 Treat every string in it as the student's: escape it wherever it is shown.
 """
 
-from typing import Literal, Self
+from fractions import Fraction
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from grader.checking.records import Failure
 from grader.explaining.records import Clues, Suspect
 
 Feedback = Literal["full", "hints", "score"]
 Status = Literal["graded", "unreadable", "grader-error"]
+
+
+def exact(points: float) -> float:
+    """A sum without float noise: `0.1 + 0.2` gives `0.3`, and three thirds the integer `1`."""
+    fraction = Fraction(points).limit_denominator(10**6)
+    return int(fraction) if fraction.denominator == 1 else float(fraction)
+
+
+def rounded(points: float) -> float:
+    """Points as people see them: `0.33` for a third, and `2` for `2.0`."""
+    return exact(round(points, 2))
+
+
+Points = Annotated[int | float, AfterValidator(exact)]
 
 
 class Cell(BaseModel):
@@ -30,8 +45,8 @@ class Verdict(BaseModel):
     title: str
     hidden: bool
     passed: bool
-    score: int
-    max_score: int
+    score: Points
+    max_score: Points
     failure: Failure | None = None  # also None where the feedback level withholds it
     cause: Literal["answer", "rule"] | None = None  # of the lost points
 
@@ -52,8 +67,8 @@ class ExerciseResult(BaseModel):
 
     name: str
     title: str
-    score: int
-    max_score: int
+    score: Points
+    max_score: Points
     tests: list[Verdict]
     diagnosis: Diagnosis | None = None
     suspects: list[Suspect] = []  # at most two, the likeliest first
@@ -77,8 +92,8 @@ class Result(BaseModel):
     student: str
     assignment: str
     status: Status = "graded"
-    score: int | None = None  # None unless graded: no score is not a zero
-    max_score: int
+    score: Points | None = None  # None unless graded: no score is not a zero
+    max_score: Points
     exercises: list[ExerciseResult] = []
     notes: list[str] = []
     title: str = ""  # the assignment's

@@ -46,7 +46,7 @@ def _print_table(assignment: str, checks: "list[SolutionCheck]") -> None:
     width = max(len(assignment), *(len(check.name) for check in checks))
     click.secho(f"{assignment:{width + 12}}  score  visible tests  verdict", bold=True)
     for check in checks:
-        score = "-" if check.result.score is None else check.result.score
+        score = "-" if check.result.score is None else f"{check.result.score:.4g}"
         seen = "catch it" if check.caught_by_visible_tests else "miss it"
         seen = seen if check.kind == "mistake" else ""
         verdict = click.style("FAILED", fg="red") if check.problems else "ok"

@@ -37,7 +37,7 @@ class Test:
     title: str
     exercise: str
     hidden: bool
-    points: int
+    points: float
     path: Path
     line: int
     cases: list[pytest.Function] = field(default_factory=list)
@@ -169,8 +169,8 @@ def _test(item: pytest.Function, assignment: Assignment) -> Test:
     if exercise not in assignment.exercises:
         names = ", ".join(f"test_{name}.py" for name in assignment.exercises)
         problem = f"is in a file that names no exercise. Move it to one of {names}"
-    elif type(points) is not int or points < 0:
-        problem = "needs @pytest.mark.points(n), where n is a whole number"
+    elif not isinstance(points, int | float) or not 0 <= points < float("inf"):
+        problem = "needs @pytest.mark.points(n), where n is a number of 0 or more"
     elif not title:
         problem = "needs a docstring, which students see as its title"
     elif "student" not in item.fixturenames:

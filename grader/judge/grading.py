@@ -21,7 +21,7 @@ from grader.judge.forks import count_cores, in_forks
 from grader.judge.rehearsal import rehearse
 from grader.judge.scoring import Attempt, Scoring
 from grader.judge.suite import Suite
-from grader.result import ExerciseResult, Result, Status
+from grader.result import ExerciseResult, Result, Status, exact
 from grader.sandbox.calls import CallServer
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.notebook_run import NotebookRun
@@ -111,7 +111,7 @@ class Judge:
         if self.assignment.feedback != "full":
             self._explain_visible_tests(run, work.neighbours(files), attempts, exercises)
         result = self.without_score(student, "graded", *work.notes, *run.notes)
-        result.exercises, result.score = exercises, sum(each.score for each in exercises)
+        result.exercises, result.score = exercises, exact(sum(each.score for each in exercises))
         result.file, result.cells, result.concerns = work.file, work.cells, work.concerns
         result.concerns += scoring.concerns
         if run.seconds_left < 0:

@@ -10,6 +10,7 @@ from grader.judge.stand_ins import StandIns, may_stand_in
 from grader.judge.suite import Suite
 from grader.protocol.messages import SetUp
 from grader.protocol.wire import WIRE
+from grader.result import exact
 from grader.sandbox.calls import CallServer
 from grader.sandbox.notebook_run import NotebookRun
 
@@ -31,8 +32,8 @@ class Attempt:
     is_own_work: bool = True  # or else a stand-in did it
 
     @property
-    def score(self) -> int:
-        return sum(test.points for test, failure in self.outcomes if not failure)
+    def score(self) -> float:
+        return exact(sum(test.points for test, failure in self.outcomes if not failure))
 
     @property
     def failures(self) -> list[Failure]:

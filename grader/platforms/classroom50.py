@@ -25,16 +25,19 @@ def run(checkout: Path) -> None:
     """Run the visible tests, and write result.json and the text of the submission's release."""
     result = grade_folder(checkout)
     print_result(result)
+    # The platform takes only integers, so fractional points are sent as hundredths.
+    scale = 100 if any(check.max_score % 1 for check in checks(result)) else 1
+    tests = [
+        (name, passed, round(scale * score), round(scale * most))
+        for name, passed, score, most in checks(result)
+    ]
     record = {
         "schema": "classroom50/result/v1",
         **{field: os.environ[variable] for field, variable in FROM_ENVIRONMENT.items()},
         "datetime": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        "score": result.score or 0,
-        "max-score": result.max_score,
-        "tests": [
-            dict(zip(("test-name", "passed", "score", "max-score"), check))
-            for check in checks(result)
-        ],
+        "score": sum(score for _, _, score, _ in tests),
+        "max-score": sum(most for *_, most in tests),
+        "tests": [dict(zip(("test-name", "passed", "score", "max-score"), test)) for test in tests],
     }
     texts = {"result.json": json.dumps(record), "release-body.md": markdown(result)}
     for name, text in texts.items():

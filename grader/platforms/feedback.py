@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grader.reports.findings import caveat, charged_once, findings, headline
 from grader.reports.text import explain, explain_clues, plain
-from grader.result import ExerciseResult, Result
+from grader.result import ExerciseResult, Result, rounded
 
 MAX_MARKDOWN = 60_000  # characters; the text of a GitHub release may have 125,000
 
@@ -16,8 +16,8 @@ class Check(NamedTuple):
 
     name: str
     passed: bool
-    score: int
-    max_score: int
+    score: float
+    max_score: float
 
 
 def checks(result: Result) -> list[Check]:
@@ -55,7 +55,8 @@ def markdown(result: Result) -> str:
     for exercise in result.exercises:
         verdict = "✅" if exercise.passed else "❌"
         title = re.sub(r"[\\*_\[\]<&]", r"\\\g<0>", exercise.title)
-        blocks.append(f"### {verdict} {title}: {exercise.score} / {exercise.max_score}")
+        points = f"{rounded(exercise.score)} / {rounded(exercise.max_score)}"
+        blocks.append(f"### {verdict} {title}: {points}")
         blocks.append(_code(advice(exercise)))
     return "\n\n".join(filter(None, blocks))[:MAX_MARKDOWN] + "\n"
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from grader.checking.records import Failure
-from grader.result import ExerciseResult, Result, Verdict
+from grader.result import ExerciseResult, Result, Verdict, rounded
 
 
 class Finding(NamedTuple):
@@ -44,7 +44,7 @@ def headline(result: Result) -> str:
     if result.visible_only:
         tests = [test for exercise in result.exercises for test in exercise.tests]
         return f"{sum(test.passed for test in tests)} of {len(tests)} visible tests passed"
-    return f"Score: {result.score} / {result.max_score}"
+    return f"Score: {rounded(result.score or 0)} / {rounded(result.max_score)}"
 
 
 def caveat(result: Result) -> str:

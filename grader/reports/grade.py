@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel
 
+from grader.result import Points
+
 
 class Adjustment(BaseModel):
     """A change to the tests' score. The student's report shows each one."""
@@ -16,6 +18,6 @@ class Grade(BaseModel):
     student: str
     name: str = ""  # as the platform spells it, where it does
     score: float | None  # final; None is no score, not a zero
-    max_score: int
+    max_score: Points
     adjustments: list[Adjustment] = []
     concerns: list[str] = []  # for the instructor only, beside the result's own

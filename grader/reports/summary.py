@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grader.reports.findings import Finding, findings, headline
 from grader.reports.grade import Grade
-from grader.result import ExerciseResult, Result
+from grader.result import ExerciseResult, Result, exact
 
 
 class StudentRow(NamedTuple):
@@ -15,7 +15,7 @@ class StudentRow(NamedTuple):
     name: str
     grade: Grade
     status: str
-    exercises: dict[str, int]
+    exercises: dict[str, float]
     concerns: list[str]
 
 
@@ -34,7 +34,7 @@ class Group:
 class Summary:
     """Counts and short rows only, so that a large class needs little memory."""
 
-    max_score: int = 0
+    max_score: float = 0
     students: list[StudentRow] = field(default_factory=list)
     titles: dict[str, str] = field(default_factory=dict)
     # By exercise, then by a test's name, title and whether it is hidden: passes and failures.
@@ -74,7 +74,7 @@ class Summary:
     def histogram(self) -> list[int]:
         """How many scores lie in each tenth of the maximum. The last tenth includes the top."""
         tenths = Counter(
-            min(max(10 * score // (self.max_score or 1), 0), 9) for score in self.scores
+            min(max(int(exact(10 * score / (self.max_score or 1))), 0), 9) for score in self.scores
         )
         return [tenths[tenth] for tenth in range(10)]
 

@@ -10,7 +10,7 @@ import click
 
 from grader.reports.findings import caveat, charged_once, findings, headline
 from grader.reports.text import explain, explain_clues, plain
-from grader.result import ExerciseResult, Result
+from grader.result import ExerciseResult, Result, rounded
 
 
 def print_result(result: Result) -> None:
@@ -40,7 +40,8 @@ def _lines(result: Result, width: int) -> Iterator[str]:
 
 def _exercise(exercise: ExerciseResult, visible_only: bool, width: int) -> Iterator[str]:
     word, colour = ("pass", "green") if exercise.passed else ("FAIL", "red")
-    points = f"{exercise.score} / {exercise.max_score}{' visible' * visible_only} points"
+    points = f"{rounded(exercise.score)} / {rounded(exercise.max_score)}"
+    points += f"{' visible' * visible_only} points"
     yield click.style(f"{word}  {plain(exercise.title)}: {points}", fg=colour, bold=True)
     for known in exercise.hints:
         yield click.style(_paragraph(f"Likely mistake: {known.hint}", width), bold=True)

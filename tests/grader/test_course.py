@@ -43,7 +43,7 @@ def test_course_toml_as_windows_saves_it(tmp_path):
     [
         (VISIBLE, "[2, 6]", "[2, 6", "line 6: SyntaxError"),
         (VISIBLE, "import pytest", "import pytst", "line 2: ModuleNotFoundError"),
-        (VISIBLE, "points(1)", "points(0.5)", "line 3: test_small needs @pytest.mark.points(n)"),
+        (VISIBLE, "points(1)", "points(-0.5)", "line 3: test_small needs @pytest.mark.points(n)"),
         (VISIBLE, "(student)", "(student, reference)", "line 3: test_small is handed out"),
         (VISIBLE, "[2, 6]", "[2, 7]", "line 6: test_small fails on the reference: [2, 6] =="),
         (HIDDEN, "(student,", "(student, tmp_path,", "line 3: test_large uses a fixture that"),
