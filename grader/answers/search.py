@@ -23,7 +23,7 @@ class Stub(NamedTuple):
     """A function, class or variable as students receive it."""
 
     exercise: str
-    kind: Literal["function", "class", "variable"]
+    kind: Literal["function", "class", "variable", "script"]
     heading: str  # "merge(ids, pair, new_id)", "class Tally" or "answer"
     body_fingerprint: str
 

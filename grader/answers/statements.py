@@ -10,6 +10,7 @@ from types import CodeType
 from typing import NamedTuple
 
 from grader.answers.repairs import separate_imports
+from grader.answers.scripts import as_function
 
 # These magics only measure or silence the Python below them.
 _WRAPPER = re.compile(r"(?m)\A(\s*%%(time|timeit|capture|prun)\b.*)+|^%time +")
@@ -95,7 +96,7 @@ def body_fingerprint(node: ast.stmt) -> str:
     """A definition's code, without its docstrings and signatures: `x: int = 1` gives "1"."""
     match node:
         case ast.FunctionDef(body=body) | ast.ClassDef(body=body):
-            return "".join(map(body_fingerprint, body))
+            return "".join(map(body_fingerprint, getattr(node, "script", body)))
         case ast.Expr(value=ast.Constant(value=str())):
             return ""
         case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
@@ -116,6 +117,9 @@ def compiled(node: ast.stmt, label: str) -> CodeType:
 
 def split(source: str, translate: Translate = str) -> Iterator[ast.stmt]:
     """Each statement of a cell. One with a syntax error is `Broken`, and spoils no other."""
+    if script := as_function(source):
+        yield script
+        return
     source = _WRAPPER.sub(lambda magic: "\n" * magic[0].count("\n"), source)
     whole = _parse(source, 0, translate)
     if not isinstance(whole, SyntaxError):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from grader.answers.scripts import SCRIPT_TYPE
 from grader.checking.asserts import Mismatch
 from grader.checking.notation import write_call
 from grader.checking.proxy import Exchange, Link, Missing
@@ -20,6 +21,7 @@ Describe = Callable[[str, tuple[Any, ...], Any], str | None]
 Words = TypeVar("Words")
 
 LONGEST = 2000  # characters kept of one value
+MOST_TYPED = 20  # lines of input that are shown
 
 
 @dataclass
@@ -43,6 +45,8 @@ class Explainer:
         about = [exchange for exchange in link.recent if id(exchange.outcome) in subjects]
         exchange = (about or link.recent)[-1]
         call = printable(self._try(write_call, link, exchange.request) or "a method call", LONGEST)
+        if typed := exchange.typed:
+            call += printable(f"  # with the input {self._text(typed[:MOST_TYPED])[1:-1]}", LONGEST)
         reply = self._try(link.decode, exchange.reply)
         trace = _frames(getattr(reply, "trace", []))
         if isinstance(error, Stopped | TimeUp):
@@ -58,16 +62,20 @@ class Explainer:
             return Failure("raised", message, reason, call, trace=trace, undefined=undefined)
         failure = Failure("wrong", self._message(error), call=call)
         if isinstance(reply, Returned):
-            self._add_values(failure, exchange, reply.value, comparison)
+            self._add_values(failure, exchange, reply, comparison)
             if isinstance(error, TypeError) and link.codec.handles(exchange.reply):
                 failure.message = "The test needs plain data here, such as a number or a list."
         return failure
 
     def _add_values(
-        self, failure: Failure, exchange: Exchange, returned: Any, comparison: Any
+        self, failure: Failure, exchange: Exchange, reply: Returned, comparison: Any
     ) -> None:
         request = self.link.decode(exchange.request)
-        has_result = not isinstance(request, ArgumentsAfter)
+        returned = reply.value
+        # What only prints or writes files has no result to show.
+        is_for_effect = reply.type_name == SCRIPT_TYPE or (reply.effects and returned is None)
+        is_compared = any(side is returned for side in comparison)
+        has_result = not isinstance(request, ArgumentsAfter) and (is_compared or not is_for_effect)
 
         def result(value: Any, *other: Any) -> Value:
             shown = self._value(value, *other)
@@ -76,7 +84,7 @@ class Explainer:
                 shown.described = printable(words, LONGEST) if isinstance(words, str) else None
             return shown
 
-        if comparison and comparison[1] in ("==", "is"):
+        if comparison and comparison[1] in ("==", "is", "≈"):
             got, _, expected = comparison[::-1] if comparison[2] is exchange.outcome else comparison
             # The test may have compared the result as it came, or only made a list of it.
             as_compared = (
@@ -87,12 +95,13 @@ class Explainer:
             else:
                 failure.compared = self._value(got, expected)
                 failure.expected = self._value(expected, got)
+            failure.expected.text += " (or very nearly)" * (comparison[1] == "≈")
         elif comparison and not failure.message:  # the author's words are better than an operator
             bound = f"{comparison[1]} {self._text(comparison[2])}"
             failure.expected = Value(printable(bound, LONGEST))
         if has_result and not failure.returned:
             failure.returned = result(returned)
-        if returned is None and type(request) is Call:
+        if returned is None and type(request) is Call and has_result:
             failure.message = "It returned None. Is a return statement missing?"
 
     def _value(self, value: Any, *other: Any) -> Value:

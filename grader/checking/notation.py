@@ -1,8 +1,14 @@
 """A request, written as the Python that a student would type."""
 
-from grader.checking.proxy import Handle, Link
+from grader.checking.handles import Handle
+from grader.checking.proxy import Link
 from grader.checking.values import write_value
-from grader.protocol.messages import Read
+from grader.protocol.messages import Operate, Read
+from grader.protocol.operations import ARITHMETIC, COMPARISONS, IN_PLACE, OTHER_SYNTAX
+
+_INFIX = {name: f"{{}} {sign} {{}}" for name, sign in (ARITHMETIC | IN_PLACE).items()}
+_FORMS = _INFIX | OTHER_SYNTAX | {"contains": "{1} in {0}", "take": "list({})", "iter": "{}"}
+_FORMS |= {"copy": "{} == ...", "fields": "{} == ..."}
 
 
 def write_call(link: Link, request: bytes) -> str:
@@ -12,13 +18,16 @@ def write_call(link: Link, request: bytes) -> str:
     number, origin = subject
     earlier = [call for call in link.method_calls if call is not request]
     calls = [call for call in (*earlier, request) if _subject(link, call) == subject]
+    if len(calls) == 1 and isinstance(link.decode(request), Operate):
+        return _expression(link, request, None)
     steps = [_expression(link, call, number) for call in calls]
     return "; ".join([f"it = {_expression(link, origin, None)}", *steps])
 
 
 def _subject(link: Link, request: bytes) -> tuple[int, bytes] | None:
     """The number of the object whose attribute is asked for, and the request that made it."""
-    target = link.decode(request).target
+    asked = link.decode(request)
+    target = asked.arguments[0] if isinstance(asked, Operate) else asked.target
     if not isinstance(target, Handle):
         return None
     return _subject(link, target._origin) or (target._number, target._origin)
@@ -30,7 +39,16 @@ def _expression(link: Link, data: bytes, subject: int | None) -> str:
     def write(value: object) -> str:
         if not isinstance(value, Handle):
             return write_value(value)
-        return "it" if value._number == subject else _expression(link, value._origin, subject)
+        if value._number == subject:
+            return "it"
+        text, origin = _expression(link, value._origin, subject), link.decode(value._origin)
+        return f"({text})" if isinstance(origin, Operate) and origin.target in _INFIX else text
+
+    if isinstance(request, Operate) and request.target == "compare":
+        left, name, right = request.arguments
+        return f"{write(left)} {COMPARISONS[name]} {write(right)}"
+    if isinstance(request, Operate) and request.target in _FORMS:
+        return _FORMS[request.target].format(*map(write, request.arguments))
 
     name = request.target if isinstance(request.target, str) else write(request.target)
     if isinstance(request, Read):

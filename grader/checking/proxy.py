@@ -3,18 +3,22 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from grader.answers.search import Stub
+from grader.checking.handles import Handle
+from grader.checking.lending import Lender
 from grader.checking.values import printable
-from grader.protocol.callee import rebuild
+from grader.protocol.callee import LISTENERS, rebuild
 from grader.protocol.codec import Codec, Send
 from grader.protocol.messages import (
     Absent,
     ArgumentsAfter,
     Call,
+    CallBack,
     Exhausted,
+    Operate,
     OtherArguments,
     Raised,
     Read,
@@ -23,10 +27,13 @@ from grader.protocol.messages import (
     Unsendable,
     Watch,
 )
-from grader.protocol.plain import WireError
+from grader.protocol.plain import Given, WireError
 from grader.protocol.stops import Stop, Stopped
 
 __tracebackhide__ = True  # plain pytest leaves this module's frames out of a failure
+
+PASSABLE = "only data, paths, functions, iterators, open files and the student's own objects"
+_STEPS = {"setattr", "setitem", "delitem", "next"}  # the operations that change an object
 
 Clock = Callable[[], float]  # the CPU seconds that the functions have used so far
 
@@ -55,6 +62,7 @@ class Exchange:
     request: bytes
     reply: bytes = b""
     outcome: object = None  # the value or the exception, as the test received it
+    typed: list[object] = field(default_factory=list)  # what a patched `input` returned
 
 
 class Link:
@@ -64,22 +72,36 @@ class Link:
         self, codec: Codec, send: Send, stubs: dict[str, Stub], seconds: Clock = time.process_time
     ) -> None:
         self.codec, self.send, self.stubs, self.seconds = codec, send, stubs, seconds
-        self.recent: deque[Exchange] = deque(maxlen=4)
+        self.recent: deque[Exchange] = deque(maxlen=5)
         self.method_calls: deque[bytes] = deque(maxlen=20)
         self.result_types: dict[str, str] = {}  # the type that each function last returned
-        self._origins: dict[int, bytes] = {}  # the request that made each handle
+        self.lender = Lender(self._own)
+        self.answered: list[tuple[int, bytes]] = []  # the `CallBack`s of the last staged request
+        self.operations: set[object] = set()  # the test's arithmetic on objects
+        self.rehearsed: set[object] | None = None  # the same on the reference, if that is known
+        self._handles: dict[int, Handle] = {}
+        self._origin = b""  # the request that new handles come from
 
-    def ask(self, request: Request) -> Any:
+    def may_operate(self, name: str, *operands: object) -> bool:
+        """Whether the test does this to the reference's objects too.
+
+        If the reference returns a number, `student.f() - 3.14` must not tell an object the answer.
+        """
+        self.operations.add(use := (name, *(isinstance(side, Handle) for side in operands)))
+        return self.rehearsed is None or use in self.rehearsed
+
+    def ask(self, request: Request, is_recorded: bool = True) -> Any:
         """Send a request, and return its result or raise its exception."""
         target, is_call = request.target, type(request) is Call
-        try:
-            exchange = Exchange(self.codec.encode(request, number_of))
-        except WireError as error:
-            raise TypeError(f"a test can pass only plain data, but {error}") from None
-        self.recent.append(exchange)
-        if is_call and isinstance(target, Handle):
-            self.method_calls.append(exchange.request)
-        exchange.reply = self.send(exchange.request)
+        plain, staged = self._encode(request)
+        exchange = Exchange(plain)
+        if is_recorded:
+            self.recent.append(exchange)
+        is_step = type(request) is Operate and target in _STEPS
+        if is_step or (is_call and isinstance(target, Handle)):
+            self.method_calls.append(plain)
+        exchange.reply = self._send_staged(staged, exchange) if staged else self.send(plain)
+        self._origin = plain
         try:
             reply = self.decode(exchange.reply)
         except WireError:
@@ -92,9 +114,12 @@ class Link:
                 return value
             case Raised(message=message):
                 raised = rebuild(reply._replace(message=printable(message, 500)))
+                own = self.lender.error  # the test's own exception comes back as itself
+                if own and (type(own).__name__, str(own)) == (reply.type_name, message):
+                    raised = own
                 exchange.outcome = raised
                 raise raised
-            case Absent() | OtherArguments() if isinstance(target, str):
+            case Absent() | OtherArguments() if isinstance(target, str) and target in self.stubs:
                 raise Missing(target, self.stubs[target].heading, reply)
             case Unsendable(reason):
                 raise Stopped(Stop.UNSENDABLE, printable(reason, 100))
@@ -106,42 +131,68 @@ class Link:
         """A request or a reply, with its handles."""
         return self.codec.decode(message, self._handle)
 
-    def _handle(self, number: int, type_name: str) -> "Handle":
-        origin = self._origins.setdefault(number, self.recent[-1].request)
-        return Handle(number, self, type_name, origin)
+    def _encode(self, request: Request) -> tuple[bytes, bytes]:
+        """The request as a report shows it and, if it needs more than that, as it is sent."""
+        if not self.lender.has_a_scene or (type(request) is Read and not request.attribute):
+            try:
+                return self.codec.encode(request, self._number), b""
+            except WireError:
+                pass  # there may be a function or a path in it
+        shown = request
+        if isinstance(request, Read):
+            request = Operate("getattr", [request.target, request.attribute], {})
+        else:
+            shown = request = type(request)(*self.lender.give(tuple(request)))
+        try:
+            staged = self.codec.encode(self.lender.stage(request), self._number)
+        except WireError as error:
+            raise TypeError(f"a test can pass {PASSABLE}, but {error}") from None
+        return self.codec.encode(shown, self._number), staged
+
+    def _send_staged(self, request: bytes, exchange: Exchange) -> bytes:
+        answered = self.answered = []
+
+        def listen(message: bytes) -> bytes:
+            self._origin, self.lender.typed = exchange.request, exchange.typed
+            try:
+                asked: CallBack = self.decode(message)
+            except WireError:
+                raise Stopped(Stop.GARBLED) from None
+            try:
+                answer = self.codec.encode(self.lender.answer(asked), self._number)
+            except WireError as error:
+                raise TypeError(f"a test's function can return {PASSABLE}, but {error}") from None
+            answered.append((asked.number, answer))
+            return answer
+
+        LISTENERS.append(listen)
+        try:
+            return self.send(request)
+        finally:
+            LISTENERS.pop()
+
+    def _own(self, value: object) -> object:
+        if isinstance(value, Function) and value._link is self:
+            return Given("answer", value._name)
+        return value if isinstance(value, Handle) else None
+
+    def _number(self, value: object) -> int:
+        if isinstance(value, Handle) and value._link is not self:
+            raise WireError("an object cannot go between `student` and `reference`")
+        return number_of(value)
+
+    def _handle(self, number: int, type_name: str) -> Handle:
+        if number not in self._handles:  # one for each object, so that `is` works
+            origin = self._origin or self.recent[-1].request
+            self._handles[number] = Handle(number, self, type_name, origin)
+        return self._handles[number]
 
     def forget(self) -> None:
-        """Start a test: what earlier tests asked has no place in its report."""
+        """Start a test: what earlier tests asked or lent has no place in it."""
         self.recent.clear()
         self.method_calls.clear()
-        self._origins.clear()
-
-
-class Handle:
-    """An object that stays on the other side. Its methods can be called, but it equals nothing."""
-
-    def __init__(self, number: int, link: Any = None, type_name: str = "", origin: bytes = b""):
-        self._number, self._link, self._type_name, self._origin = number, link, type_name, origin
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith(("__array", "__attrs", "__pytest", "_pytest")):
-            raise AttributeError(name)  # pytest and NumPy look for these on anything
-        return self._link.ask(Read(self, name))
-
-    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
-        return self._link.ask(Call(self, list(arguments), keywords))
-
-    def __eq__(self, other: object) -> bool:
-        return False
-
-    def __hash__(self) -> int:
-        return hash(self._number)
-
-    def __bool__(self) -> NoReturn:
-        raise TypeError(f"{self!r} is neither true nor false")
-
-    def __repr__(self) -> str:
-        return f"<{printable(self._type_name, 80)} object>"
+        self._handles.clear()
+        self.lender, self.operations = Lender(self._own), set()
 
 
 def number_of(handle: object) -> int:
@@ -150,39 +201,57 @@ def number_of(handle: object) -> int:
     return handle._number
 
 
-@dataclass(frozen=True, repr=False)
 class Function:
     """`student.name`, for a function or a class."""
 
-    link: Link
-    name: str
+    _link: Link
+    _name: str
+
+    def __init__(self, link: Link, name: str) -> None:
+        vars(self).update(_link=link, _name=name)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._link.ask(Read(self._name)), name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        setattr(self._link.ask(Read(self._name)), name, value)
+
+    def __instancecheck__(self, value: object) -> bool:
+        return isinstance(value, Handle) and bool(value._aside("isinstance", value, self))
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
-        return self.link.ask(Call(self.name, list(arguments), keywords))
+        return self._link.ask(Call(self._name, list(arguments), keywords))
 
     def arguments_after(self, /, *arguments: Any, **keywords: Any) -> Any:
         """Make the call, and return its positional arguments as it left them."""
-        return self.link.ask(ArgumentsAfter(self.name, list(arguments), keywords))
+        return self._link.ask(ArgumentsAfter(self._name, list(arguments), keywords))
 
     def watch(self, /, *arguments: Any, **keywords: Any) -> Any:
         """Make the call, and return a handle with the result's `value` and `is_argument`."""
-        return self.link.ask(Watch(self.name, list(arguments), keywords))
+        return self._link.ask(Watch(self._name, list(arguments), keywords))
 
     def timed(self, /, *arguments: Any, **keywords: Any) -> tuple[Any, float]:
         """Make the call, and return its result and the CPU seconds that it took."""
-        self.link.ask(Read(self.name))  # so that starting a server is not timed
-        started = self.link.seconds()
-        return self(*arguments, **keywords), self.link.seconds() - started
+        self._link.ask(Read(self._name))  # so that starting a server is not timed
+        started = self._link.seconds()
+        return self(*arguments, **keywords), self._link.seconds() - started
 
     def __repr__(self) -> str:
-        return self.name
+        return self._name
 
 
 class Proxy:
     """A fixture: the names that the assignment asks for, and no others."""
 
+    _link: Callable[[], Link]
+
     def __init__(self, link: Callable[[], Link]) -> None:
-        self._link = link
+        vars(self)["_link"] = link
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"a test cannot replace {name}; it can patch builtins.input or print")
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
-from grader.checking.proxy import Handle, number_of
+from grader.checking.handles import Handle
+from grader.checking.proxy import number_of
 from grader.protocol.codec import Codec, Send, kind_of
 from grader.protocol.copies import take_apart
 from grader.protocol.messages import Raised, Returned
@@ -88,8 +89,8 @@ def decode(codec: Codec, message: bytes) -> Any:
 @functools.lru_cache(maxsize=1024)  # on most calls, most replies are the same bytes
 def outcome_of(codec: Codec, reply: bytes) -> Outcome:
     match decode(codec, reply):
-        case Returned(value=value):
-            return Outcome(digest(value), shape=_shape(value))
+        case Returned(value=value, effects=effects):
+            return Outcome(digest([value, effects] if effects else value), shape=_shape(value))
         case Raised(built_in=built_in, message=message):
             return Outcome("raised", built_in, re.sub(r"\d+", "", message))
     return Outcome(kind_of(reply).__name__)

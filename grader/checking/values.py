@@ -1,23 +1,38 @@
 """Values as text, with the place where one first differs from another."""
 
 import re
+import sys
 import unicodedata
 from typing import Any
 
 Span = tuple[int, int]  # the start and end of a slice
 
+MOST_ROWS = 20  # shown of a DataFrame
+
 
 def printable(text: str, length: int) -> str:
     """A student's text as a record holds it: short, valid, and the same in every run."""
     short = text if len(text) <= length else text[:length] + "…"
-    return re.sub(r" at 0x[0-9a-f]+", "", short.encode(errors="backslashreplace").decode())
+    return re.sub(r" at 0x[0-9a-f]+", "", _steady(short.encode(errors="backslashreplace").decode()))
+
+
+def _steady(text: str) -> str:
+    """Without the place of a test's temporary folder, which is another in each run."""
+    folder = r"(?:/[\w.-]{1,80}){0,12}/tmp_path-\w+"
+    return re.sub(folder, "tmp_path", text) if "/tmp_path-" in text else text
 
 
 def write_value(value: object) -> str:
     """A value on one line."""
     if (exact := _exact(value)) is not value:
         return f"{write_value(exact)} (or very nearly)"
-    return re.sub(r"\n\s*", " ", repr(value))  # only an array's has line breaks
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(value, pandas.DataFrame | pandas.Series):
+        top = value.head(MOST_ROWS)
+        data = top.tolist() if top.ndim == 1 else top.to_dict("list")
+        more = f" ({len(value)} rows)" * (len(value) > MOST_ROWS)
+        return f"{type(value).__name__}({data}, index={top.index.tolist()}){more}"
+    return _steady(re.sub(r"\n\s*", " ", repr(value)))  # only an array's has line breaks
 
 
 def first_difference(value: Any, other: Any) -> Span | None:

@@ -26,6 +26,9 @@ def read_stubs(assignment: Assignment) -> dict[str, Stub]:
 
 
 def _stub(exercise: str, name: str, node: ast.stmt) -> Stub:
+    if hasattr(node, "script"):
+        heading = f"a cell or file with the line `# script: {name}`"
+        return Stub(exercise, "script", heading, body_fingerprint(node))
     match node:
         case ast.FunctionDef(args=parameters):
             names = [part.arg for part in ast.walk(parameters) if isinstance(part, ast.arg)]

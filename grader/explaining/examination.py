@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
+from grader.checking.handles import Handle
 from grader.checking.notation import write_call
-from grader.checking.proxy import Exchange, Handle, Link
+from grader.checking.proxy import Exchange, Link
 from grader.checking.replay import Outcome, Replay, Script, decode, outcome_of
 from grader.checking.values import printable
 from grader.explaining.locating import Lab, locate

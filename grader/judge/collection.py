@@ -15,6 +15,7 @@ from typing import Any
 import pytest
 
 from grader.checking.asserts import run_test_file
+from grader.checking.fixtures import FIXTURES
 from grader.course.config import Assignment, find_course
 from grader.course.source import parse
 from grader.errors import UserError
@@ -25,6 +26,8 @@ from grader.judge.trusted import in_data_folder, place_of
 _UNUSED_PLUGINS = """cacheprovider capture debugging doctest faulthandler junitxml logging pastebin
     setuponly setupplan stepwise subtests terminal threadexception tmpdir unittest
     unraisableexception warnings"""
+_OWN_FIXTURES = ModuleType("fixtures in the place of those plugins'")
+vars(_OWN_FIXTURES).update({name: pytest.fixture(FIXTURES[name], name=name) for name in FIXTURES})
 
 
 @dataclass(eq=False)
@@ -100,7 +103,9 @@ def collect(assignment: Assignment, hidden: bool, plugin: object) -> list[Test]:
     if folders:
         sys.meta_path.insert(0, _TestLoader)
         with in_data_folder(assignment):
-            status = pytest.main([*options, *map(str, folders)], [collector, fixtures, plugin])
+            status = pytest.main(
+                [*options, *map(str, folders)], [collector, fixtures, _OWN_FIXTURES, plugin]
+            )
         sys.meta_path.remove(_TestLoader)
         if collector.errors or status not in (0, pytest.ExitCode.NO_TESTS_COLLECTED):
             raise UserError("\n".join(collector.errors) or f"pytest could not load {folders[0]}.")
@@ -179,8 +184,6 @@ def _test(item: pytest.Function, assignment: Assignment) -> Test:
         problem = "is handed out, so it cannot use `reference` or Hypothesis. Make it hidden"
     elif item.cls and (is_property or not hidden):
         problem = "is inside a class, which only a plain hidden test may be. Make it a function"
-    elif {"tmp_path", "capsys", "capfd"} & set(item.fixturenames):
-        problem = "uses a fixture that cannot reach the student's code. For files, use `data`"
     else:
         return Test(item.originalname, title, exercise, hidden, points, item.path, line)
     raise UserError(f"{item.path}, line {line}: {item.originalname} {problem}.")

@@ -4,10 +4,12 @@ import contextlib
 import sys
 from collections.abc import Generator
 from pathlib import Path
+from typing import Any
 
 import pytest
 
 from grader.answers.search import Stub
+from grader.checking.lending import FOLDERS, patchable
 from grader.checking.proxy import Link, Missing
 from grader.course.config import Assignment, load_course
 from grader.course.stubs import read_stubs
@@ -60,9 +62,18 @@ class PlainPytest:
         if assignment := self._assignment_of(item):
             name = assignment.name
             link = self._links[name] = self._links.get(name) or self._link(assignment)
+            link.lender.unpatched = patchable()
             item.config.stash[LINKS] = {"student": link, "reference": link}
             if server := self._servers.get(name):
                 server.allow(assignment.limits.exercise_seconds)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, request: pytest.FixtureRequest) -> Generator[None, Any, Any]:
+        value = yield
+        if request.fixturename == "tmp_path" and self._assignment_of(request.node):
+            FOLDERS.append(value)
+            request.addfinalizer(FOLDERS.pop)
+        return value
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.answers.scripts import MARK
 from grader.course.config import Assignment
 from grader.course.solutions import Variant, modules, variants
 from grader.errors import UserError
@@ -69,7 +70,9 @@ def _files(solution: list[tuple[str, Path]]) -> Files:
     """A folder of modules, where a variant's code is appended to the reference's module."""
     files: Files = {}
     for module, path in solution:
-        files[f"{module}.py"] = files.get(f"{module}.py", b"") + path.read_bytes() + b"\n"
+        is_script = MARK.search(path.read_text(encoding="utf-8", errors="replace"))
+        earlier = b"" if is_script else files.get(f"{module}.py", b"")
+        files[f"{module}.py"] = earlier + path.read_bytes() + b"\n"
     return files
 
 

@@ -7,19 +7,20 @@ import time
 import pytest
 
 from grader.checking.asserts import Mismatch
-from grader.checking.proxy import Link
+from grader.checking.handles import Handle
+from grader.checking.proxy import Link, number_of
 from grader.checking.replay import RecordedCall
 from grader.errors import UserError
 from grader.judge import trusted
 from grader.judge.cases import Body
 from grader.judge.collection import Test
 from grader.judge.suite import Suite
+from grader.protocol.callee import LISTENERS
+from grader.protocol.codec import kind_of
+from grader.protocol.messages import Staged
 from grader.protocol.wire import WIRE
 
-PLAIN_DATA = (
-    "note that a subclass such as a namedtuple arrives as its base, and any other object as a "
-    "handle, with only its attributes and methods, as in generator.__next__()"
-)
+PLAIN_DATA = "note that a namedtuple or the like arrives as its base, and an object as a handle"
 
 
 def rehearse(suite: Suite) -> dict[str, list[RecordedCall]]:
@@ -33,11 +34,20 @@ def rehearse(suite: Suite) -> dict[str, list[RecordedCall]]:
 
 
 def _rehearse(suite: Suite, exercise: str) -> list[RecordedCall]:
-    reference, calls = trusted.replies(suite.assignment), []
+    reference = trusted.replies(suite.assignment)
+    calls: list[RecordedCall] = []
+    made: set[int] = set()  # the handles in the recorded replies
 
     def send(request: bytes) -> bytes:
-        calls.append(RecordedCall(request, reference(request), test))
-        return calls[-1].reply
+        answered, reply = link.answered, reference(request)
+        if kind_of(request) is Staged:  # a replay has no test to call back, so keep its answers
+            staged = WIRE.decode(request, lambda number, _: Handle(number))
+            request = WIRE.encode(staged._replace(recorded=answered), number_of)
+        # Nor can it repeat what a lent function does with the objects that it is given.
+        if len(LISTENERS) <= 1 and made.issuperset(WIRE.handles(request)):
+            calls.append(RecordedCall(request, reply, test))
+            made.update(WIRE.handles(reply))
+        return reply
 
     link = Link(WIRE, send, suite.stubs)
     for test in (test for test in suite.tests if test.exercise == exercise):
@@ -51,6 +61,7 @@ def _rehearse(suite: Suite, exercise: str) -> list[RecordedCall]:
         started = time.process_time()
         for case in test.cases:
             _require_pass(suite, test, case, link)
+            suite.operations[case.nodeid] = link.operations
         test.reference_seconds = time.process_time() - started
     return calls
 

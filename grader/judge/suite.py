@@ -8,6 +8,7 @@ import pytest
 
 from grader.answers.search import Stub
 from grader.checking.failures import Explainer
+from grader.checking.lending import patches_undone
 from grader.checking.proxy import Link
 from grader.checking.records import Failure
 from grader.course.config import Assignment
@@ -31,6 +32,7 @@ class Suite:
     def __init__(self, assignment: Assignment, stubs: dict[str, Stub], hidden: bool) -> None:
         self.assignment, self.stubs = assignment, stubs
         self.properties: dict[str, Property] = {}  # by case; the rehearsal fills it
+        self.operations: dict[str, set[object]] = {}  # likewise: see `Link.may_operate`
         self._describe = trusted.describer(assignment)
         self._runner = CaseRunner()
         if hidden:
@@ -58,9 +60,12 @@ class Suite:
         """Run a case with `link` behind its `student`. Returns what kept it from passing."""
         case.config.stash[LINKS] = {"student": link, "reference": self.reference_link}
         link.forget()
+        self.reference_link.forget()
+        link.rehearsed = self.operations.get(case.nodeid)
         seconds = self.assignment.limits.exercise_seconds + SLOWDOWN * test.reference_seconds
         try:
             with (
+                patches_undone(),
                 cpu_limit(seconds),
                 warnings.catch_warnings(action="ignore"),
                 trusted.in_data_folder(self.assignment),

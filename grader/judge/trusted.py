@@ -16,7 +16,8 @@ from grader.course.solutions import Variant, modules
 from grader.course.source import parse
 from grader.errors import UserError
 from grader.protocol.callee import Callee
-from grader.protocol.codec import Send
+from grader.protocol.codec import Send, kind_of
+from grader.protocol.messages import Staged
 from grader.protocol.wire import WIRE
 
 
@@ -56,7 +57,7 @@ class CachedReference:
         if not (known := self._known.get(request)):
             started = time.process_time()
             known = self._send(request), time.process_time() - started
-            if WIRE.handle_mark not in request + known[0]:
+            if WIRE.handle_mark not in request + known[0] and kind_of(request) is not Staged:
                 self._known[request] = known
         self._seconds += known[1]
         return known[0]

@@ -6,12 +6,15 @@ import posix
 import random
 import socket
 import sys
+import threading
+from pathlib import Path
 from typing import NoReturn
 
 from grader.inspection.inspector import Inspector
 from grader.kernel.stand_ins import install
-from grader.protocol.callee import Callee, Namespace
-from grader.protocol.messages import Forked
+from grader.protocol.callee import HOME, Callee, Namespace
+from grader.protocol.codec import Send, kind_of
+from grader.protocol.messages import Forked, Raised, Returned
 from grader.protocol.wire import WIRE, frame, read_frame
 
 
@@ -53,7 +56,24 @@ def _serve(line: socket.socket, callee: Callee, checked: Namespace) -> None:
     install(stand_ins, callee, line)
     if as_checked:
         callee.answers.update(checked)
+    callee.ask_back, callee.home = _asking(line, callee), Path(os.environ["HOME"], HOME)
     fix_random_seeds()
     inspector = Inspector(callee)
     while True:
         line.sendall(frame(inspector.reply(read_frame(line))))
+
+
+def _asking(line: socket.socket, callee: Callee) -> Send:
+    one_at_a_time, server = threading.RLock(), os.getpid()
+
+    def ask_back(request: bytes) -> bytes:
+        if os.getpid() != server:  # a worker process cannot share the socket
+            return b""
+        with one_at_a_time:
+            line.sendall(frame(request))
+            # Before it answers, the test's function may use the objects that it was given.
+            while kind_of(message := read_frame(line)) not in (Returned, Raised, None):
+                line.sendall(frame(callee.reply(message)))
+            return message
+
+    return ask_back

@@ -9,14 +9,18 @@ import sys
 import traceback
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from grader.protocol.codec import Codec
+from grader.protocol.codec import Codec, Send
 from grader.protocol.messages import (
     Absent,
     ArgumentsAfter,
+    Call,
+    CallBack,
     Exhausted,
+    Operate,
     OtherArguments,
     Place,
     Raised,
@@ -25,17 +29,28 @@ from grader.protocol.messages import (
     Request,
     Returned,
     Skipped,
+    Staged,
     Trace,
     Unsendable,
     Watch,
 )
-from grader.protocol.plain import WireError
+from grader.protocol.operations import operation
+from grader.protocol.plain import TOO_DEEP, WireError
+from grader.protocol.stage import Stage
 from grader.protocol.stops import Stop
 from grader.system.timer import TimeUp
 
 Namespace = dict[str, Any]
 
 MOST_FRAMES = 4  # of the student's code, in a trace
+HOME = "tmp_path-copy"  # the name of `Callee.home`
+LISTENERS: list[Send] = []  # the tests that wait for a staged call's reply, the latest last
+_CALLS = {kind.__name__: kind for kind in (Call, ArgumentsAfter, Watch, Operate)}
+
+
+def ask_the_test(request: bytes) -> bytes:
+    """The reply to a `CallBack`. A student's code may send one when no test is waiting."""
+    return LISTENERS[-1](request) if LISTENERS else b""
 
 
 @dataclass
@@ -55,19 +70,27 @@ class Callee:
     namespaces: Sequence[Namespace] = ()  # all that the student defined
     # What a trace calls the place of a frame. None leaves it out, as for the course's secret code.
     locate: Callable[[FrameType], str | None] = lambda _: None
+    ask_back: Send = ask_the_test
+    home: Path | None = None  # where a kernel keeps its copy of a test's tmp_path
     _objects: list[object] = field(default_factory=list)  # a handle's number is an index in this
+    _numbers: dict[int, int] = field(default_factory=dict)  # by each object's `id`
+    _stage: Stage | None = None  # of the current request
 
     def reply(self, request: bytes) -> bytes:
         try:
-            reply = self.answer(self.codec.decode(request, lambda number, _: self._objects[number]))
+            message = self._decode(request)
+            reply = self._staged(message) if type(message) is Staged else self.answer(message)
             return self.codec.encode(reply, self._keep)
         except WireError as error:
             return self.codec.encode(Unsendable(str(error)))
+        except RecursionError:
+            return self.codec.encode(Unsendable(TOO_DEEP))
         except MemoryError:
             return self.codec.encode(Exhausted([]))
 
     def answer(self, request: Request) -> Reply:
-        name = request.target if isinstance(request.target, str) else ""
+        is_named = isinstance(request.target, str) and not isinstance(request, Operate)
+        name = request.target if is_named else ""
         if name and name not in self.answers:
             return Absent(self._other_definitions())
         target = self.answers[name] if name else request.target
@@ -89,7 +112,44 @@ class Callee:
     def perform(self, request: Request, target: Any) -> Any:
         if isinstance(request, Read):
             return getattr(target, request.attribute) if request.attribute else target
-        return target(*request.arguments, **request.keywords)
+        function = operation(target) if isinstance(request, Operate) else target
+        if not (stage := self._stage):
+            return function(*request.arguments, **request.keywords)
+        with stage.exits:
+            stage.set(self.namespaces)
+            request.arguments[:] = stage.receive(request.arguments)
+            request.keywords.update(stage.receive(request.keywords))
+            return function(*request.arguments, **request.keywords)
+
+    def _staged(self, staged: Staged) -> Reply:
+        outer = self._stage  # a lent function may call the student's code in turn
+        self._stage = stage = Stage(staged, self.answers, self._call_back, self.home)
+        try:
+            reply = self.answer(_CALLS[staged.kind](*staged[:3]))
+        finally:
+            self._stage = outer
+        if isinstance(reply, Returned):
+            return Returned(stage.hand_over(reply.value), reply.type_name, stage.effects())
+        if isinstance(reply, Raised):
+            message = reply.message.replace(f"./{HOME}", staged.folder)
+            return reply._replace(message=stage.hand_over(message))
+        return reply
+
+    def _call_back(self, number: int, *call: Any) -> Any:
+        recorded = self._stage.staged.recorded if self._stage else None
+        if recorded is None:
+            answer = self.ask_back(self.codec.encode(CallBack(number, *call), self._keep))
+        else:  # what the reference was told, in the same order
+            entry = next((entry for entry in recorded if entry[0] == number), None)
+            answer = recorded.pop(recorded.index(entry))[1] if entry else b""
+        if not answer and call[0] not in ("write", "flush"):
+            raise EOFError("the test that lent this has ended")
+        if isinstance(reply := self._decode(answer) if answer else Returned(None, ""), Raised):
+            raise rebuild(reply)
+        return reply.value
+
+    def _decode(self, message: bytes) -> Any:
+        return self.codec.decode(message, lambda number, _: self._objects[number])
 
     def trace(self, error: BaseException) -> Trace:
         """The last few frames of the student's own code."""
@@ -101,8 +161,9 @@ class Callee:
         ]
 
     def _keep(self, value: object) -> int:
-        self._objects.append(value)
-        return len(self._objects) - 1
+        number = self._numbers.setdefault(id(value), len(self._objects))
+        self._objects[number : number + 1] = [value]
+        return number
 
     def _other_definitions(self) -> list[str]:
         return [

@@ -116,7 +116,7 @@ _LIBRARIES: list[tuple[str, Callable[[Any], Any], Callable[[Any, Any], Parts | N
 ]
 
 
-def _zone(zone: Any) -> str | datetime.timedelta | None:
+def _zone(zone: Any) -> object:
     """A time zone's name, or else its distance from UTC."""
     name = getattr(zone, "key", None) or getattr(zone, "zone", None)  # zoneinfo's, or pytz's
     return name or (zone and zone.utcoffset(None))

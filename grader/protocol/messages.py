@@ -87,6 +87,33 @@ class Watch(Call):
     """Make the call, and return a handle on its result, as a `Watched`."""
 
 
+class Operate(Call):
+    """Apply one of protocol/operations.py, which `target` names, to the arguments."""
+
+
+class Staged(NamedTuple):
+    """A call that needs more of the test than plain data. Its arguments may hold a `Given`."""
+
+    target: Any
+    arguments: list[Any]
+    keywords: dict[str, Any]
+    kind: str  # the name of the call's own class
+    patches: dict[str, Any]  # what the test has put in the place of `input`, `stdout` and the like
+    folder: str  # the test's tmp_path, or ""
+    files: dict[str, Any]  # what is in it
+    working_folder: str  # if the test has changed to that folder
+    recorded: Any  # None, or for a replay without the test, each `CallBack`'s number and reply
+
+
+class CallBack(NamedTuple):
+    """From the student's code to the test, about something that the test has lent it."""
+
+    number: int
+    method: str
+    arguments: list[Any]
+    keywords: dict[str, Any]
+
+
 class CallReference(Call):
     """From a stand-in to the judge. The reference's result comes back pickled."""
 
@@ -97,6 +124,7 @@ class CallReference(Call):
 class Returned(NamedTuple):
     value: Any
     type_name: str  # before it became plain data
+    effects: str = ""  # a digest of what a staged call printed and wrote
 
 
 class Raised(NamedTuple):

@@ -9,6 +9,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from grader.protocol.copies import build, take_apart
@@ -35,6 +36,19 @@ class Tag(enum.IntEnum):
     ARRAY = 5
     HANDLE = 6
     COPY = 7
+    GIVEN = 8
+
+
+@dataclass(frozen=True)
+class Given:
+    """An argument that is no data, such as a function. protocol/stage.py makes it real."""
+
+    kind: str
+    label: str  # what a report shows
+    content: Any = None
+
+    def __repr__(self) -> str:
+        return self.label
 
 
 def refuse(value: object, *_: object) -> NoReturn:
@@ -59,7 +73,9 @@ def simplify(marks: Sequence[object], number: Numbering, value: Any) -> object:
             return base(value)
     if parts := take_apart(value):
         return [marks[Tag.COPY], *parts]
-    if isinstance(value, Mapping):
+    if isinstance(value, Given):
+        return [marks[Tag.GIVEN], value.kind, value.label, value.content]
+    if isinstance(value, Mapping) and type(value).__module__ in sys.stdlib_module_names:
         return dict(value)
     if numpy := sys.modules.get("numpy"):
         if isinstance(value, numpy.number | numpy.bool_):
@@ -90,6 +106,8 @@ def restore(handle: HandleMaker, items: list[Any]) -> object:
                 return numpy.frombuffer(content, dtype).reshape(shape).copy()
         case [Tag.COPY, str(name), *parts]:
             return build(name, *parts)
+        case [Tag.GIVEN, str(kind), str(label), content]:
+            return Given(kind, label, content)
         case [Tag.HANDLE, int(number), str(type_name)]:
             return handle(number, type_name)
     raise WireError(f"malformed {tag.name}")

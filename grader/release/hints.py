@@ -17,8 +17,9 @@ from grader.release.selfcheck.visible import fingerprint
 
 RELEASE_SECONDS = 60  # for a call of the author's own code
 RULES = (
-    "Visible tests are plain functions that may use `student` and pytest's mark.points, "
-    "mark.parametrize, param, raises and approx."
+    "Visible tests are plain functions that may use `student`, capsys, tmp_path, "
+    "monkeypatch.setattr and chdir, their own file's plain @pytest.fixture functions, and pytest's "
+    "mark.points, mark.parametrize, param, raises and approx."
 )
 
 

@@ -62,6 +62,8 @@ def _secrets(assignment: Assignment) -> Iterator[tuple[Path, str, str]]:
                 continue
             functions = [inner for inner in ast.walk(node) if isinstance(inner, ast.FunctionDef)]
             parts = [(function.name, _body_without_docstring(function)) for function in functions]
+            if hasattr(node, "script"):
+                parts = [(name, node.script[ast.get_docstring(parse(path)) is not None :])]
             is_variable = name in stubs and stubs[name].kind == "variable"
             if is_variable and path.parent.name != "mistakes":
                 parts.append((name, [node]))

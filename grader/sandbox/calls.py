@@ -4,8 +4,9 @@ import socket
 
 import psutil
 
+from grader.protocol.callee import ask_the_test
 from grader.protocol.codec import Send, kind_of
-from grader.protocol.messages import CallReference, Forked, SetUp
+from grader.protocol.messages import CallBack, CallReference, Forked, SetUp
 from grader.protocol.stops import Stop, Stopped
 from grader.protocol.wire import WIRE
 from grader.sandbox import group
@@ -49,8 +50,9 @@ class CallServer:
         try:
             _, line = self._server or self._start_server(kernel)
             kernel.send(line, request)
-            while kind_of(reply := kernel.receive(line)) is CallReference and stand_in:
-                kernel.send(line, stand_in(reply))
+            answerers = {CallReference: stand_in, CallBack: ask_the_test}
+            while answer := answerers.get(kind_of(reply := kernel.receive(line))):
+                kernel.send(line, answer(reply))
         except BaseException:
             self.start_afresh()
             raise

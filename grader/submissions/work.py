@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from pathlib import PurePosixPath
 
+from grader.answers.scripts import MARK
 from grader.answers.search import Stub
 from grader.answers.statements import body_fingerprint, defined_name, split
 from grader.course.config import Assignment
@@ -54,7 +55,7 @@ def choose_work(
         groups = [next((group for group in groups if chosen in group), [chosen])]
     for paths in groups:
         try:
-            candidates.append(_read(paths, files, assignment))
+            candidates.append(_with_scripts_marked(_read(paths, files, assignment), stubs))
         except Unreadable as error:
             damaged.append(str(error))
     del damaged[MAX_FAULTS_SHOWN:]
@@ -162,6 +163,17 @@ def _read(names: list[str], files: Files, assignment: Assignment) -> Work:
     for name in names:
         cells += cells_of(name, modules.get(PurePosixPath(name).name.lower(), "__main__"))
     return Work(", ".join(names), str(folder), cells)
+
+
+def _with_scripts_marked(work: Work, stubs: dict[str, Stub]) -> Work:
+    """A script's file needs no mark if it is named after its exercise, or nothing else is asked."""
+    for name, stub in stubs.items():
+        is_only = len(stubs) == 1 and not any(MARK.search(cell.source) for cell in work.cells)
+        for cell in work.cells if stub.kind == "script" and not _is_notebook(work.file) else ():
+            is_named = cell.module == stub.exercise or (is_only and cell is work.cells[-1])
+            if is_named and not MARK.search(cell.source):
+                cell.source += f"\n# script: {name}\n"
+    return work
 
 
 def _is_notebook(name: str) -> bool:

@@ -46,7 +46,6 @@ def test_course_toml_as_windows_saves_it(tmp_path):
         (VISIBLE, "points(1)", "points(-0.5)", "line 3: test_small needs @pytest.mark.points(n)"),
         (VISIBLE, "(student)", "(student, reference)", "line 3: test_small is handed out"),
         (VISIBLE, "[2, 6]", "[2, 7]", "line 6: test_small fails on the reference: [2, 6] =="),
-        (HIDDEN, "(student,", "(student, tmp_path,", "line 3: test_large uses a fixture that"),
         (HIDDEN, "import pytest", "import pytest; pytest.importorskip('no')", "line 2: its points"),
         (HIDDEN, "student.total", "student.totl", "line 7: test_large fails on the reference"),
         ("solutions/toy/total.py", "from double", "from dobble", "line 1: ModuleNotFoundError"),

@@ -73,6 +73,8 @@ class LiveNotebook:
         broken = {defined_name(node) for _, _, node in statements if isinstance(node, Broken)}
         for earlier in self._history.values() if broken - {None} else ():
             earlier[:] = [key for key in earlier if (defined_name(key.node) or "") not in broken]
+        # Jupyter has run a script's lines, but has not defined the function that stands for it.
+        self._not_run |= {key for key in statements if hasattr(key.node, "script")}
         self._history.pop(identity, None)
         self._history[identity] = statements
         if first_line.startswith("%%timeit"):  # Jupyter forgets its definitions

@@ -1,9 +1,12 @@
 """Stands in for pytest: as much of it as a visible test may use."""
 
 import builtins
+import os
+import pkgutil
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -27,6 +30,27 @@ def _parametrize(names: Any, rows: Any, ids: object = None) -> Callable[[Any], A
 
 
 mark = SimpleNamespace(points=lambda _: lambda test: test, parametrize=_parametrize)
+
+
+def fixture(function: Any = None) -> Any:
+    if function:
+        function.is_fixture = True
+    return function or fixture
+
+
+class MonkeyPatch(ExitStack):
+    def setattr(self, *arguments: Any) -> None:
+        """`setattr(builtins, "input", value)`, or `setattr("builtins.input", value)`."""
+        if len(arguments) == 2:
+            module, _, name = arguments[0].rpartition(".")
+            arguments = pkgutil.resolve_name(module), name, arguments[1]
+        owner, name, value = arguments
+        self.callback(setattr, owner, name, getattr(owner, name))
+        setattr(owner, name, value)
+
+    def chdir(self, folder: Any) -> None:
+        self.callback(os.chdir, Path.cwd())
+        os.chdir(folder)
 
 
 @contextmanager

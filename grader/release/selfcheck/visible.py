@@ -5,13 +5,15 @@ import inspect
 import io
 import textwrap
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import partial
 from types import FunctionType
 from typing import Any
 
 from grader.checking.asserts import run_test_file
 from grader.checking.failures import Explainer
+from grader.checking.fixtures import FIXTURES
+from grader.checking.lending import patches_undone
 from grader.checking.proxy import Link, Missing, Proxy
 from grader.checking.records import Failure
 from grader.checking.replay import NOTHING, Outcome, RecordedCall, digest, outcome_of
@@ -26,6 +28,7 @@ from grader.protocol.stops import Stop, Stopped
 from grader.release.selfcheck.direct import DIRECT
 from grader.release.selfcheck.guard import GuardedCallee
 from grader.release.selfcheck.loader import Modules
+from grader.release.selfcheck.small_pytest import MonkeyPatch
 from grader.reports.text import LABEL_WIDTH, explain, explain_clues, plain
 
 MOST_PRINTED_LINES = 8
@@ -120,7 +123,7 @@ class VisibleRun:
         link = Link(DIRECT, send, self.stubs)
         tree = _WithoutAsserts().visit(ast.parse(self.modules.sources[self.file]))
         for test in self._tests(ast.fix_missing_locations(tree)):
-            test.__globals__["@expect"] = partial(expect, test.__name__)
+            inspect.unwrap(test).__globals__["@expect"] = partial(expect, test.__name__)
             if any(isinstance(error, Stopped) for error in _run_cases(test, link)):
                 break
 
@@ -128,17 +131,19 @@ class VisibleRun:
         namespace = vars(self.modules.new(self.file))
         run_test_file(tree, namespace["__name__"], namespace)
         tests = (value for name, value in namespace.items() if name.startswith("test"))
-        return list(filter(inspect.isfunction, tests))
+        return [
+            test for test in tests if inspect.isfunction(test) and not hasattr(test, "is_fixture")
+        ]
 
     def _report(self, error: BaseException, link: Link) -> str:
+        printed = self.callee.guard.printed.splitlines()  # explaining may make another call
         failure = Explainer(link, self.modules.load("<describe>").describe).explain(error)
         self.add_cause(failure)
         if failure.reason == Stop.TOO_SLOW.name:
             self.stopped = True
             failure.message = f"Stopped after {self.callee.guard.seconds:g} s: an endless loop?"
         lines = [explain(failure) or "The result is not right."]
-        printed = self.callee.guard.printed.splitlines() if failure.call else []
-        for number, line in enumerate(printed[:MOST_PRINTED_LINES]):
+        for number, line in enumerate(printed[:MOST_PRINTED_LINES] if failure.call else []):
             lines.append(f"{'' if number else 'Printed':<{LABEL_WIDTH}}{plain(line)}")
         return "\n".join(lines)
 
@@ -161,9 +166,28 @@ def _run_cases(test: Callable[..., object], link: Link) -> Iterator[BaseExceptio
     for case in getattr(test, "cases", [{}]):
         link.forget()
         try:
-            test(student=Proxy(lambda: link), **case)
+            with patches_undone(), ExitStack() as exits:
+                _call(test, {"student": Proxy(lambda: link), **case}, exits)
         except (Exception, Missing, Stopped) as error:
             yield error
+
+
+def _monkeypatch() -> Iterator[MonkeyPatch]:
+    with MonkeyPatch() as patches:
+        yield patches
+
+
+def _call(function: Any, given: dict[str, Any], exits: ExitStack) -> Any:
+    """Call a test or a fixture, with the fixtures that it asks for."""
+    wanted, scope = inspect.signature(function).parameters, inspect.unwrap(function).__globals__
+    for name in (name for name in wanted if name not in given):
+        own, ours = scope.get(name), FIXTURES | {"monkeypatch": _monkeypatch}
+        if fixture := own if hasattr(own, "is_fixture") else ours.get(name):
+            given[name] = _call(fixture, given, exits)
+    arguments = {name: given[name] for name in wanted if name in given}
+    if inspect.isgeneratorfunction(function):
+        return exits.enter_context(contextmanager(function)(**arguments))
+    return function(**arguments)
 
 
 class _WithoutAsserts(ast.NodeTransformer):

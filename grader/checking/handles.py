@@ -1,0 +1,134 @@
+"""A student's object, as a test holds it."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from pathlib import PurePath
+from typing import Any
+
+from grader.checking.values import printable
+from grader.protocol.messages import Call, Operate, Read
+from grader.protocol.operations import (
+    ARITHMETIC,
+    BUILT_IN,
+    COMPARISONS,
+    IN_PLACE,
+    MOST_ITEMS,
+    OTHER_SYNTAX,
+    operation,
+)
+from grader.protocol.stops import Stop, Stopped
+
+__tracebackhide__ = True  # plain pytest leaves this module's frames out of a failure
+
+BATCH = 1000  # items come one by one, as a test of laziness needs, and after so many, in batches
+
+
+class Handle:
+    """An object that stays on the other side, and is asked to do what the test does to this."""
+
+    _number: int
+    _link: Any
+    _type_name: str
+    _origin: bytes  # the request that made it
+
+    def __init__(self, number: int, link: Any = None, type_name: str = "", origin: bytes = b""):
+        vars(self).update(_number=number, _link=link, _type_name=type_name, _origin=origin)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith(("__array", "__attrs", "__pytest", "_pytest", "__dataclass")):
+            raise AttributeError(name)  # pytest and NumPy look for these on anything
+        return self._link.ask(Read(self, name))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        self._operate("setattr", self, name, value)
+
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
+        return self._link.ask(Call(self, list(arguments), keywords))
+
+    def __len__(self) -> int:
+        try:
+            return int(self._operate("len", self))
+        except TypeError:  # `list` asks only in case there is one, so blame the call before
+            self._link.recent.pop()
+            raise
+
+    def __next__(self) -> Any:
+        return self._operate("next", self)
+
+    def __iter__(self) -> Iterator[Any]:
+        items, taken = self._aside("iter", self), 0
+        while taken <= MOST_ITEMS:
+            count = 1 if taken < BATCH else BATCH
+            yield from (batch := self._aside("take", items, count))
+            if len(batch) < count:
+                return
+            taken += count
+        raise Stopped(Stop.UNSENDABLE, f"it has over {MOST_ITEMS:,} items")
+
+    def __contains__(self, item: object) -> bool:
+        if self._link.may_operate("contains", self, item):
+            return bool(self._operate("contains", self, item))
+        return item in iter(self)
+
+    def __hash__(self) -> int:
+        return int(self._aside("hash", self)) if self._link else self._number
+
+    def __repr__(self) -> str:
+        with contextlib.suppress(Exception, Stopped):
+            text = self._link.ask(Operate("repr", [self], {}), is_recorded=False)
+            if type(text) is str and " at 0x" not in text:
+                return text
+        return f"<{printable(self._type_name, 80)} object>"
+
+    def _operate(self, name: str, *operands: object) -> Any:
+        return self._link.ask(Operate(name, list(operands), {}))
+
+    def _aside(self, name: str, *operands: object) -> Any:
+        """An operation that a report mentions only if it fails."""
+        result = self._operate(name, *operands)
+        self._link.recent.pop()
+        return result
+
+    def _compare(self, name: str, other: Any) -> Any:
+        """No value of the test's or the reference's is sent to be found equal, less or greater."""
+        compare = operation(name)
+        if isinstance(other, Handle) and other._link is self._link:
+            return self._aside("compare", self, name, other)
+        if isinstance(other, Handle):
+            mine, theirs = (side._aside("fields", side) for side in (self, other))
+            return compare(mine, theirs) if mine and theirs else NotImplemented
+        if name == "ne" and not self._aside("compare", self, name, other):
+            return False
+        match self._aside("copy", self), other:
+            case [copy], PurePath():
+                return compare(copy, {"path": str(other)})
+            case [list(copy)], tuple():
+                return compare(tuple(copy), other)
+            case [copy], _ if not isinstance(copy, Handle):
+                return compare(copy, other)
+        return {"eq": False, "ne": True}.get(name, NotImplemented)
+
+
+def _forward(name: str) -> Callable[..., Any]:
+    return lambda self, *others: self._operate(name, self, *others)
+
+
+def _arithmetic(name: str, is_reflected: bool = False) -> Callable[..., Any]:
+    def method(self: Handle, other: object) -> Any:
+        operands = (other, self) if is_reflected else (self, other)
+        is_allowed = self._link.may_operate(name, *operands)
+        return self._operate(name, *operands) if is_allowed else NotImplemented
+
+    return method
+
+
+def _comparison(name: str) -> Callable[..., Any]:
+    return lambda self, other: self._compare(name, other)
+
+
+_METHODS = {name: _forward(name) for name in [*BUILT_IN, *OTHER_SYNTAX]}
+_METHODS |= {name: _arithmetic(name) for name in ARITHMETIC | IN_PLACE}
+_METHODS |= {f"r{name}": _arithmetic(name, is_reflected=True) for name in ARITHMETIC}
+_METHODS |= {name: _comparison(name) for name in COMPARISONS}
+for _name, _method in _METHODS.items():
+    setattr(Handle, f"__{_name}__", _method)

@@ -1,0 +1,224 @@
+"""Ordinary pytest on a student's objects, through the checker that judge and handout share."""
+
+import ast
+import textwrap
+from collections.abc import Mapping
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.answers.search import Stub
+from grader.checking import handles
+from grader.checking.asserts import run_test_file
+from grader.checking.failures import Explainer
+from grader.checking.proxy import Link, Proxy
+from grader.protocol.callee import Callee, ask_the_test
+from grader.protocol.folders import read_folder, write_folder
+from grader.protocol.messages import CallBack, Raised
+from grader.protocol.stops import Stopped
+from grader.protocol.wire import WIRE
+from grader.release.selfcheck.direct import DIRECT
+
+
+@pytest.fixture(params=[WIRE, DIRECT], ids=["grader", "handout"])
+def connect(request):
+    def connect(**answers):
+        stubs = dict.fromkeys(answers, Stub("e", "function", "f(x)", ""))
+        link = Link(request.param, Callee(request.param, answers).reply, stubs)
+        return Proxy(lambda: link)
+
+    return connect
+
+
+def failure(student, test):
+    with pytest.raises(Exception) as raised:
+        run_test_file(ast.parse(textwrap.dedent(test)), "test", {"student": student})
+    return Explainer(student._link(), None).explain(raised.value)
+
+
+class Ratio:
+    def __init__(self, top, bottom=1):
+        self.top, self.bottom = top, bottom
+
+    def __eq__(self, other):
+        return isinstance(other, Ratio) and self.top * other.bottom == other.top * self.bottom
+
+    def __lt__(self, other):
+        return float(self) < float(other)
+
+    def __hash__(self):
+        return hash(float(self))
+
+    def __float__(self):
+        return self.top / self.bottom
+
+    def __mul__(self, other):
+        return Ratio(self.top * getattr(other, "top", other), self.bottom)
+
+    __rmul__ = __mul__
+
+    def __repr__(self):
+        return f"Ratio({self.top}, {self.bottom})"
+
+
+class Shelf(Mapping):
+    def __init__(self):
+        self.books = {}
+
+    def __setitem__(self, key, value):
+        self.books[key] = value
+
+    def __getitem__(self, key):
+        return self.books[key]
+
+    def __iter__(self):
+        return iter(self.books)
+
+    def __len__(self):
+        return len(self.books)
+
+    def same(self):
+        return self
+
+
+def test_operators_and_comparisons_are_the_objects_own(connect):
+    ratio = connect(Ratio=Ratio).Ratio
+    half = ratio(1, 2)
+    assert 2 * half == half * 2 == ratio(1) != half
+    assert (half != ratio(2, 4)) is False and len({half, ratio(2, 4)}) == 1
+    assert half < ratio(1) and half < 1 and half == 0.5 and half == pytest.approx(0.5)
+    assert half != "half" and (half == 2) is False
+    assert isinstance(half, ratio) and not isinstance(0.5, ratio)
+    assert repr(half) == str(half) == f"{half}" == "Ratio(1, 2)"
+    with pytest.raises(TypeError):
+        half + 1
+
+
+def test_a_container_keeps_its_methods(connect):
+    shelf = connect(Shelf=Shelf).Shelf()
+    assert not shelf
+    shelf["a"] = 1
+    assert (len(shelf), shelf["a"], list(shelf), "a" in shelf) == (1, 1, ["a"], True)
+    assert shelf == {"a": 1} and shelf.same() is shelf
+
+
+def test_a_test_of_a_missing_eq_fails(connect):
+    plain = connect(Plain=type("Plain", (), {})).Plain
+    assert (plain() == plain(), plain() != plain()) == (False, True)
+
+
+@pytest.mark.parametrize("equals", [lambda *_: True, lambda me, other: type(me) is type(other)])
+@pytest.mark.parametrize("test", ["a == b", "a != b", "a == 5", "a != 5", "a in [b]", "not a == 5"])
+def test_an_object_that_equals_everything_passes_no_comparison(connect, equals, test):
+    student = connect(Yes=type("Yes", (Ratio,), {"__eq__": equals}))
+    found = failure(student, f"a, b = student.Yes(1), student.Yes(2)\nassert {test}")
+    assert "claims to equal" in found.message
+
+
+def test_an_object_is_compared_with_the_references_by_its_public_attributes(connect):
+    student, reference = connect(Ratio=Ratio), connect(Ratio=Ratio)
+    assert student.Ratio(1, 2) == reference.Ratio(1, 2) != student.Ratio(1, 3)
+
+
+def test_iteration_is_lazy_and_bounded(connect, monkeypatch):
+    made = []
+    student = connect(count=lambda stop: (made.append(n) or n for n in range(stop)))
+    assert (next(iter(student.count(9))), made) == (0, [0])
+    assert list(student.count(3456)) == list(range(3456))
+    monkeypatch.setattr(handles, "MOST_ITEMS", 2000)
+    with pytest.raises(Stopped):
+        list(student.count(9000))
+
+
+def test_functions_iterators_and_files_are_lent(connect, tmp_path):
+    student = connect(sort=sorted, map=lambda f, items: map(f, items), Ratio=Ratio, len=len)
+    assert student.sort(iter(["bb", "a"]), key=student.len) == ["a", "bb"]
+    assert student.sort([student.Ratio(2), student.Ratio(1)], key=lambda r: r.top)[0].top == 1
+    (path := tmp_path / "lines").write_text("a\nb\n")
+    with path.open() as lines:
+        assert list(student.map(str.upper, lines)) == ["A\n", "B\n"]
+    assert list(student.map(Path.read_text, [path])) == ["a\nb\n"]
+
+    class Own(Exception):
+        pass
+
+    def fail(_):
+        raise Own("no")
+
+    with pytest.raises(Own):
+        student.sort([1], key=fail)
+
+
+@pytest.mark.parametrize(
+    ("number", "method"),
+    [(0, "__getattribute__"), (0, "__reduce__"), (0, "read"), (1, "__call__"), (-2, "__call__")],
+)
+def test_a_lent_function_can_only_be_called(connect, number, method):
+    def pry(_):
+        codec = student._link().codec
+        return type(codec.decode(ask_the_test(codec.encode(CallBack(number, method, [], {})))))
+
+    student = connect(pry=lambda function: pry(function) is Raised)
+    assert student.pry(lambda: "canary") is True
+
+
+@pytest.mark.parametrize(
+    ("test", "call", "returned", "expected"),
+    [
+        ("assert np.isclose(student.f(1.5), 2)", "f(1.5)", "1.5", "2 (or very nearly)"),
+        ("assert np.isclose(2, student.f(1.5)).all()", "f(1.5)", "1.5", "2 (or very nearly)"),
+        ("assert np.allclose(student.f([1]), [2])", "f([1])", "[1]", "[2] (or very nearly)"),
+        ("np.testing.assert_array_equal(student.f([1]), [2])", "f([1])", "[1]", "[2]"),
+        (
+            "pd.testing.assert_frame_equal(student.g({'a': [1]}), pd.DataFrame({'a': [2]}))",
+            "g({'a': [1]})",
+            "DataFrame({'a': [1]}, index=[0])",
+            "DataFrame({'a': [2]}, index=[0])",
+        ),
+        ("assert student.R(2) * 2 == student.R(5)", "R(2) * 2", "Ratio(4, 1)", "Ratio(5, 1)"),
+        (
+            "it = student.S(); it[1] = 2; assert len(it) == 3",
+            "it = S(); it[1] = 2; len(it)",
+            "1",
+            "3",
+        ),
+    ],
+)
+def test_a_failure_shows_what_was_expected(connect, test, call, returned, expected):
+    import pandas
+
+    student = connect(f=lambda x: x, g=pandas.DataFrame, R=Ratio, S=Shelf)
+    found = failure(student, f"import numpy as np, pandas as pd\n{test}")
+    assert (found.call, found.returned.text, found.expected.text) == (call, returned, expected)
+
+
+@pytest.mark.parametrize("name", ["../canary", "a/../../canary", "{outside}/canary"])
+def test_no_file_is_written_outside_the_folder(tmp_path, name):
+    (tmp_path / "inner/a").mkdir(parents=True)
+    with pytest.raises(OSError):
+        write_folder(tmp_path / "inner", {"a": None, name.format(outside=tmp_path): b"x"})
+    assert not (tmp_path / "canary").exists()
+
+
+TREES = st.recursive(
+    st.binary(max_size=1), lambda inner: st.dictionaries(st.sampled_from("ab"), inner)
+)
+
+
+def listing(tree, prefix=""):
+    entries = {}
+    for name, inner in tree.items():
+        entries[prefix + name] = inner if isinstance(inner, bytes) else None
+        entries |= listing(inner, f"{prefix}{name}/") if isinstance(inner, dict) else {}
+    return entries
+
+
+@settings(max_examples=60, derandomize=True, database=None, deadline=None)
+@given(st.lists(TREES, max_size=3))
+def test_a_folder_becomes_any_listing(tmp_path_factory, trees):
+    folder = tmp_path_factory.mktemp("copy")
+    for tree in trees:
+        write_folder(folder, wanted := listing({"top": tree}))
+        assert read_folder(folder) == wanted
