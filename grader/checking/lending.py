@@ -6,6 +6,7 @@ import io
 import pkgutil
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -49,16 +50,16 @@ class Lender:
     def has_a_scene(self) -> bool:
         return bool(self.lent or FOLDERS) or patchable() != self.unpatched
 
-    def give(self, value: Any) -> Any:
+    def give(self, value: Any, with_files: bool = True) -> Any:
         """A value with a `Given` in the place of each function, iterator, open file and path."""
-        return map_leaves(self._given, value)
+        return map_leaves(partial(self._given, with_files), value)
 
-    def _given(self, value: Any) -> Any:
+    def _given(self, with_files: bool, value: Any) -> Any:
         if (own := self.own(value)) is not None:
             return own
         if isinstance(value, PurePath):
             is_shared = not value.is_absolute() or any(map(value.is_relative_to, FOLDERS))
-            if is_shared or not Path(value).is_file():
+            if is_shared or not (with_files and Path(value).is_file()):
                 return Given("path", f"Path({str(value)!r})", str(value))
             return Given("file", f"Path({value.name!r})", (str(value), Path(value).read_bytes()))
         if not (callable(value) or isinstance(value, Iterator)):
@@ -90,9 +91,11 @@ class Lender:
         """Do what the student's code asks, if it is one of the few things that it may ask."""
         try:
             value = self._function(request)(*request.arguments, **request.keywords)
-            if request.number != FOLDER and self.lent[request.number] is builtins.input:
+            used = None if request.number == FOLDER else self.lent[request.number]
+            if used is builtins.input or used is sys.stdin:
                 self.typed.append(value)
-            return Returned(self.give(value), "")
+            # The student's code may have chosen a path in the result, so no file goes with it.
+            return Returned(self.give(value, with_files=False), "")
         except Exception as error:
             self.error = error
             return Raised(type(error).__name__, *describe_error(error), [])
@@ -104,7 +107,10 @@ class Lender:
             value = self.lent[request.number]
             if request.method == "__call__":
                 return value
-            if request.method in ("__next__", *FILE_METHODS * _is_file(value)):
+            methods = ("__next__", *FILE_METHODS * _is_file(value))
+            if value is sys.stdout or value is sys.stderr:  # which may hold the reference's output
+                methods = ("write", "writelines", "flush")
+            if request.method in methods:
                 return getattr(value, request.method)
         raise TypeError("the test has lent nothing that can do this")
 

@@ -31,7 +31,7 @@ TESTS = {
         @pytest.mark.points(1)
         def test_asks(student, capsys, monkeypatch):
             "It asks first."
-            monkeypatch.setattr("sys.stdin", io.StringIO("Bo\\n"))
+            monkeypatch.setattr("sys.stdin", io.StringIO("WORD\\n"))
             student.hello()
             assert capsys.readouterr().out.startswith("Name? ")
     """,
@@ -53,7 +53,7 @@ TESTS = {
         @pytest.mark.points(0.5)
         def test_square(student):
             "The slope of a square."
-            assert abs(student.slope(lambda x: x * x, 3) - 6) < 1e-9
+            assert abs(student.slope(lambda x: x * x + len("WORD"), 3) - 6) < 1e-9
     """,
 }
 COURSE = {

@@ -68,7 +68,7 @@ def test_a_difference_far_into_a_long_value_is_kept(codec):
 
 
 def test_an_object_where_data_is_needed_is_told_from_other_type_errors(codec):
-    assert "plain data" in failure(codec, "list(student.f([1]))", iter).message
+    assert "plain data" in failure(codec, "len(student.f([1]))", iter).message
     assert "plain data" not in failure(codec, "list(student.f([1]))", len).message
 
 

@@ -1,6 +1,9 @@
 """Ordinary pytest on a student's objects, through the checker that judge and handout share."""
 
 import ast
+import contextlib
+import io
+import sys
 import textwrap
 from collections.abc import Mapping
 from pathlib import Path
@@ -162,6 +165,19 @@ def test_a_lent_function_can_only_be_called(connect, number, method):
 
     student = connect(pry=lambda function: pry(function) is Raised)
     assert student.pry(lambda: "canary") is True
+
+
+def test_a_lent_function_hands_out_no_file(connect, tmp_path):
+    (canary := tmp_path / "canary").write_text("secret")
+    student = connect(ask=lambda function: bool(function(str(canary))))
+    assert student.ask(lambda name: Path(name))
+    assert [b"secret" in answer for _, answer in student._link().answered] == [False]
+
+
+def test_captured_output_cannot_be_read_back(connect):
+    student = connect(peek=lambda: sys.stdout.seek(0) or sys.stdout.read())
+    with contextlib.redirect_stdout(io.StringIO("secret")), pytest.raises(TypeError):
+        student.peek()
 
 
 @pytest.mark.parametrize(
