@@ -55,6 +55,10 @@ class Missing(BaseException):
         self.undefined = name if isinstance(reply, Absent) else ""
 
 
+class Refused(Missing, TypeError):
+    """The same, where the test passes wrong arguments on purpose, and so may catch it."""
+
+
 @dataclass
 class Exchange:
     """One request and what came of it. The bytes are kept, since a test may change the values."""
@@ -77,7 +81,7 @@ class Link:
         self.result_types: dict[str, str] = {}  # the type that each function last returned
         self.lender = Lender(self._own)
         self.answered: list[tuple[int, bytes]] = []  # the `CallBack`s of the last staged request
-        self.operations: set[object] = set()  # the test's arithmetic on objects
+        self.operations: set[object] = set()  # what `may_operate` has been asked in this test
         self.rehearsed: set[object] | None = None  # the same on the reference, if that is known
         self._handles: dict[int, Handle] = {}
         self._origin = b""  # the request that new handles come from
@@ -120,7 +124,8 @@ class Link:
                 exchange.outcome = raised
                 raise raised
             case Absent() | OtherArguments() if isinstance(target, str) and target in self.stubs:
-                raise Missing(target, self.stubs[target].heading, reply)
+                is_meant = type(reply) is OtherArguments and self.may_operate(f"misuse {target}")
+                raise (Refused if is_meant else Missing)(target, self.stubs[target].heading, reply)
             case Unsendable(reason):
                 raise Stopped(Stop.UNSENDABLE, printable(reason, 100))
             case Exhausted():

@@ -101,7 +101,7 @@ def _print_scores(run: "ClassRun") -> None:
     labels = [plain(f"{grade.student}  {grade.name}".strip()) for grade, *_ in run.standings]
     width, moved = min(max(map(len, labels)), MAX_LABEL_WIDTH), []
     for label, (grade, status, remarks) in zip(labels, run.standings):
-        score = status if grade.score is None else f"{grade.score:5g} / {grade.max_score}"
+        score = status if grade.score is None else f"{grade.score:5g} / {grade.max_score:g}"
         click.echo(f"{label:{width}}  {score}")
         for remark in remarks:
             click.echo(f"    - {plain(remark)}")

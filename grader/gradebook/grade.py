@@ -64,7 +64,7 @@ def _adjust(grade: Grade, points: float, reason: str) -> None:
     )
 
 
-def _check_range(decision: Decision, limit: int) -> None:
+def _check_range(decision: Decision, limit: float) -> None:
     too_many = any(abs(points) > limit for points in decision.points.values())
     if too_many or not 0 <= (decision.score or 0) <= limit:
         raise UserError(

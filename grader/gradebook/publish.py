@@ -10,7 +10,7 @@ from grader.gradebook.decisions import Decision
 from grader.gradebook.grade import final_grade
 from grader.reports.grade import Grade
 from grader.reports.pages import class_page, student_report
-from grader.result import Status
+from grader.result import Status, rounded
 from grader.sheets import as_csv, key
 
 OUTDATED = "Graded with an earlier course or grader. Give this submission to `grader grade` again."
@@ -46,7 +46,8 @@ def publish(
             grade.concerns.append(OUTDATED)
         scores = {part.name: part.score for part in result.exercises if result.score is not None}
         by_exercise = map(scores.get, assignment.exercises)
-        table.append([grade.student, result.status, grade.score, grade.max_score, *by_exercise])
+        points = (each and rounded(each) for each in (grade.score, grade.max_score, *by_exercise))
+        table.append([grade.student, result.status, *points])
         cause = result.notes[:1] if grade.score is None else []
         standings.append(Standing(grade, result.status, cause + result.concerns + grade.concerns))
     store.write(out, "grades.csv", as_csv(table))

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from grader.errors import UserError
 from grader.gradebook.fingerprint import digest
-from grader.result import Result
+from grader.result import Points, Result
 from grader.sheets import key
 from grader.submissions.platforms import PLATFORMS
 from grader.submissions.submission import Receipt
@@ -48,7 +48,7 @@ class Ledger(BaseModel):
     exported_to: list[Path] = []  # other folders whose upload has these scores
     finished: bool = False
     scores: dict[str, float | None] = {}
-    max_scores: dict[str, int] = {}
+    max_scores: dict[str, Points] = {}
 
 
 class Record(BaseModel):

@@ -16,7 +16,7 @@ from grader.answers.search import Stub
 from grader.checking import handles
 from grader.checking.asserts import run_test_file
 from grader.checking.failures import Explainer
-from grader.checking.proxy import Link, Proxy
+from grader.checking.proxy import Link, Missing, Proxy
 from grader.protocol.callee import Callee, ask_the_test
 from grader.protocol.folders import read_folder, write_folder
 from grader.protocol.messages import CallBack, Raised
@@ -97,6 +97,15 @@ def test_operators_and_comparisons_are_the_objects_own(connect):
     assert repr(half) == str(half) == f"{half}" == "Ratio(1, 2)"
     with pytest.raises(TypeError):
         half + 1
+
+
+def test_wrong_arguments_raise_a_type_error_only_if_the_reference_refuses_them_too(connect):
+    student = connect(Ratio=Ratio)
+    with pytest.raises(TypeError):
+        student.Ratio()
+    student._link().rehearsed = set()
+    with pytest.raises(Missing), contextlib.suppress(TypeError):
+        student.Ratio()
 
 
 def test_a_container_keeps_its_methods(connect):
