@@ -1,5 +1,6 @@
 """The pytest plugin that runs one case of a collected test, as often as it is asked to."""
 
+import copy
 import inspect
 from collections.abc import Callable
 from typing import Any, Literal
@@ -22,7 +23,7 @@ class CaseRunner:
     def run(self, case: pytest.Function, body: Body) -> None:
         """Set up the case's fixtures and call `body`. Raises whatever went wrong."""
         if case.nodeid in self._saved_arguments:
-            body(self._saved_arguments[case.nodeid])
+            body(_fresh(case, self._saved_arguments[case.nodeid]))
             return
         self._body, self._error = body, None
         case.ihook.pytest_runtest_protocol(item=case, nextitem=None)
@@ -33,9 +34,9 @@ class CaseRunner:
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> Literal[True]:
         wanted = inspect.signature(pyfuncitem.obj).parameters
         arguments = {name: value for name, value in pyfuncitem.funcargs.items() if name in wanted}
-        self._body(arguments)
+        self._body(_fresh(pyfuncitem, arguments))
         # If there is no fixture to set up next time, skip pytest, which costs more than the test.
-        parameters = pyfuncitem.callspec.params if hasattr(pyfuncitem, "callspec") else {}
+        parameters = _parameters(pyfuncitem)
         literal = {name for name, value in parameters.items() if arguments.get(name) is value}
         if set(pyfuncitem.fixturenames) <= literal | _OUR_FIXTURES | (_THEIR_NEEDS - wanted.keys()):
             self._saved_arguments[pyfuncitem.nodeid] = arguments
@@ -50,3 +51,16 @@ class CaseRunner:
             self._error = call.excinfo.value
         outcome: Any = "failed" if call.excinfo else "passed"
         return pytest.TestReport(item.nodeid, item.location, {}, outcome, None, call.when)  # type: ignore[arg-type]
+
+
+def _parameters(case: pytest.Function) -> dict[str, Any]:
+    return case.callspec.params if hasattr(case, "callspec") else {}
+
+
+def _fresh(case: pytest.Function, arguments: dict[str, Any]) -> dict[str, Any]:
+    """A case runs many times, and may use up a parameter, as with `lines.pop(0)` for `input`."""
+    return arguments | {
+        name: copy.deepcopy(value)
+        for name, value in _parameters(case).items()
+        if arguments.get(name) is value and isinstance(value, list | dict | set)
+    }

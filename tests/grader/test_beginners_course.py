@@ -22,9 +22,10 @@ def number(source, target):
 TESTS = {
     "hello": """
         @pytest.mark.points(1)
-        def test_greets(student, capsys, monkeypatch):
+        @pytest.mark.parametrize("lines", [["WORD"]])
+        def test_greets(student, capsys, monkeypatch, lines):
             "It greets by name."
-            monkeypatch.setattr("builtins.input", lambda prompt="": "WORD")
+            monkeypatch.setattr("builtins.input", lambda prompt="": lines.pop())
             variables = student.hello()
             assert capsys.readouterr().out == "Hello, WORD!\\n"
             assert variables.name == "WORD"
