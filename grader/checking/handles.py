@@ -46,17 +46,14 @@ class Handle:
         return self._link.ask(Call(self, list(arguments), keywords))
 
     def __len__(self) -> int:
-        try:
-            return int(self._operate("len", self))
-        except TypeError:  # `list` asks only in case there is one, so blame the call before
-            self._link.recent.pop()
-            raise
+        return int(self._if_able("len"))
 
     def __next__(self) -> Any:
         return self._operate("next", self)
 
     def __iter__(self) -> Iterator[Any]:
-        items, taken = self._aside("iter", self), 0
+        items, taken = self._if_able("iter"), 0
+        self._link.recent.pop()
         while taken <= MOST_ITEMS:
             count = 1 if taken < BATCH else BATCH
             yield from (batch := self._aside("take", items, count))
@@ -82,6 +79,14 @@ class Handle:
 
     def _operate(self, name: str, *operands: object) -> Any:
         return self._link.ask(Operate(name, list(operands), {}))
+
+    def _if_able(self, name: str) -> Any:
+        """If the object is no container, a report blames the call that returned it."""
+        try:
+            return self._operate(name, self)
+        except TypeError:
+            self._link.recent.pop()
+            raise
 
     def _aside(self, name: str, *operands: object) -> Any:
         """An operation that a report mentions only if it fails."""
