@@ -43,6 +43,7 @@ class Lender:
         self.own, self.unpatched = own, patchable()
         self.lent: list[Any] = []
         self._numbers: dict[int, int] = {}  # by the `id` of what was lent
+        self._roles: dict[int, str] = {}  # what each patch replaces, by its number
         self.typed: list[object] = []  # what `input` has returned during the current request
         self.error: Exception | None = None  # the last that a lent function raised
 
@@ -81,6 +82,7 @@ class Lender:
     def stage(self, call: Call) -> Staged:
         now = zip(PATCHABLE, patchable(), self.unpatched)
         patches = {name: self._lend(value) for name, value, before in now if value is not before}
+        self._roles |= {given.content: name for name, given in patches.items()}
         folder, files, working = "", {}, ""
         for path in FOLDERS[-1:]:
             folder, files = str(path), read_folder(path)
@@ -91,8 +93,7 @@ class Lender:
         """Do what the student's code asks, if it is one of the few things that it may ask."""
         try:
             value = self._function(request)(*request.arguments, **request.keywords)
-            used = None if request.number == FOLDER else self.lent[request.number]
-            if used is builtins.input or used is sys.stdin:
+            if self._roles.get(request.number) in ("input", "stdin"):
                 self.typed.append(value)
             # The student's code may have chosen a path in the result, so no file goes with it.
             return Returned(self.give(value, with_files=False), "")
@@ -107,8 +108,9 @@ class Lender:
             value = self.lent[request.number]
             if request.method == "__call__":
                 return value
-            methods = ("__next__", *FILE_METHODS * _is_file(value))
-            if value is sys.stdout or value is sys.stderr:  # which may hold the reference's output
+            role = self._roles.get(request.number)
+            methods = ("__next__", *FILE_METHODS * (role == "stdin" or _is_file(value)))
+            if role in ("stdout", "stderr"):  # which may hold the reference's output
                 methods = ("write", "writelines", "flush")
             if request.method in methods:
                 return getattr(value, request.method)
@@ -116,4 +118,4 @@ class Lender:
 
 
 def _is_file(value: object) -> bool:
-    return isinstance(value, io.IOBase) or any(value is stream for stream in patchable()[2:])
+    return isinstance(value, io.IOBase)
