@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
-from grader.checking.proxy import Handle, number_of
+from grader.checking.handles import Handle
+from grader.checking.proxy import number_of
 from grader.protocol.codec import Codec, Send, kind_of
+from grader.protocol.copies import take_apart
 from grader.protocol.messages import Raised, Returned
 
 
@@ -87,8 +89,8 @@ def decode(codec: Codec, message: bytes) -> Any:
 @functools.lru_cache(maxsize=1024)  # on most calls, most replies are the same bytes
 def outcome_of(codec: Codec, reply: bytes) -> Outcome:
     match decode(codec, reply):
-        case Returned(value=value):
-            return Outcome(digest(value), traits=_traits(value))
+        case Returned(value=value, effects=effects):
+            return Outcome(digest([value, effects] if effects else value), traits=_traits(value))
         case Raised(built_in=built_in, message=message):
             return Outcome("raised", built_in, re.sub(r"\d+", "", message))
     return Outcome(kind_of(reply).__name__)
@@ -109,6 +111,8 @@ def comparable(value: Any) -> str:
     if isinstance(value, float):
         rounded = float(f"{value:.9g}")
         return f"{int(rounded):x}" if rounded.is_integer() else repr(rounded)
+    if not isinstance(value, str | bytes) and (parts := take_apart(value)):
+        return comparable(parts)
     if hasattr(value, "tolist"):  # an array; an empty one may still claim a vast shape
         return comparable(value.tolist() if value.size else [])
     return f"{value:x}" if type(value) is int else ascii(value)
