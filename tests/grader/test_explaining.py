@@ -96,6 +96,23 @@ def test_each_mistake_is_matched_where_it_shows(theirs, expected):
     assert names(forty, abs, theirs, **KNOWN) == expected
 
 
+@pytest.mark.parametrize(
+    ("theirs", "expected"),
+    [
+        (lambda n: {n + 7: 2, n + 8: 3}, ["counts_from_two"]),  # its values, under other keys
+        (lambda n: {n: 2}, ["counts_from_two"]),  # its least value, in a shorter table
+        (lambda n: {-n - 1: 5, n + 1: 9}, ["negates_first_key"]),
+        (lambda n: {n + 7: 5, n + 8: 9}, []),
+    ],
+)
+def test_a_table_s_keys_or_values_show_a_mistake_beside_another(theirs, expected):
+    known = {
+        "counts_from_two": lambda n: {n: 2, n + 1: 3},
+        "negates_first_key": lambda n: {-n - 1: 1, n + 1: 2},
+    }
+    assert names(forty, lambda n: {n: 1, n + 1: 2}, theirs, **known) == expected
+
+
 def test_of_two_mistakes_that_fit_equally_neither_is_named():
     assert names(forty, abs, str, first=str, second=repr) == []
 
