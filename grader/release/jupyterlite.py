@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
@@ -18,10 +19,18 @@ from grader.release.notebook import handout
 
 _KERNEL = Path(sys.prefix, "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension")
 _KERNEL_NEEDS = ["micropip", "ipython", "jedi"]
+_FILES = Path(__file__).parent / "site_files"
+_RESTORE = {"command": "course:restore", "rank": 6}  # page.js has it; beside Download
 _SETTINGS = {
-    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 3},
+    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1},
     # Draw every cell, so that the browser's own search finds it.
-    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+    "@jupyterlab/notebook-extension:tracker": {
+        "windowingMode": "none",
+        "autoStartDefaultKernel": True,  # a copy from Jupyter or Colab names another kernel
+    },
+    "@jupyterlab/mainmenu-extension:plugin": {
+        "menus": [{"id": "jp-mainmenu-file", "items": [_RESTORE]}]
+    },
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
 }
 _FRONT_PAGE = """\
@@ -34,6 +43,10 @@ _FRONT_PAGE = """\
 <a href="{url}">Open the notebook</a>
 </html>
 """
+_ADDITIONS = """\
+<link rel="stylesheet" href="../course/page.css">
+<script type="module" src="../course/page.js" data-handout="{name}"></script>
+</head>"""
 
 
 def build(assignment: Assignment, out: Path, cdn: bool = False) -> str:
@@ -59,12 +72,29 @@ def build(assignment: Assignment, out: Path, cdn: bool = False) -> str:
         _run([sys.executable, "-m", "jupyterlite_core", "build", *options], lite)
         site = files_under(lite / "_output", lite / "_output")
     site["index.html"] = _FRONT_PAGE.format(url=f"lab/index.html?path={quote(name)}").encode()
+    _add_own_files(site, name, cdn)
     write_release(site, out)
     (out / ".nojekyll").touch()  # or GitHub Pages leaves out files that start with "_"
     return (
         f"Wrote a site to {out}. Publish that folder, or try it with: "
         f"python3 -m http.server --bind 127.0.0.1 --directory {out}"
     )
+
+
+def _add_own_files(site: dict[str, bytes], name: str, cdn: bool) -> None:
+    """Have the page load our script and styles, and the kernel load Pyodide through ours."""
+    from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL
+
+    site |= {f"course/{file}": content for file, content in files_under(_FILES, _FILES).items()}
+    additions = _ADDITIONS.format(name=escape(name)).encode()
+    site["lab/index.html"] = site["lab/index.html"].replace(b"</head>", additions)
+    pyodide = f"{PYODIDE_CDN_URL if cdn else '../static/pyodide'}/pyodide.mjs"
+    config = json.loads(site["jupyter-lite.json"])
+    options = config["jupyter-config-data"]
+    options["exposeAppInBrowser"] = True
+    kernel = options["litePluginSettings"]["@jupyterlite/pyodide-kernel-extension:kernel"]
+    kernel["pyodideUrl"] = f"./course/python.js?pyodide={quote(pyodide, safe='')}"
+    site["jupyter-lite.json"] = json.dumps(config).encode()
 
 
 def _add_python(lite: Path) -> None:
