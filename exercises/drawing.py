@@ -47,10 +47,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Picture:
     return Picture(f'<table style="{style}">{html}</table>', "\n".join(text))
 
 
-def bars(rows: Iterable[tuple[object, float]], marked: Container[int] = ()) -> Picture:
-    """A horizontal bar for each label and value. The rows at `marked` stand out."""
+def bars(
+    rows: Iterable[tuple[object, float]], marked: Container[int] = (), scale: float = 0
+) -> Picture:
+    """A bar for each label and value, orange at `marked`. A value of `scale` fills the width."""
     rows = list(rows)
-    longest = max((value for _, value in rows), default=0) or 1
+    longest = max([scale, *(value for _, value in rows)]) or 1
     html, text = "", []
     for i, (label, value) in enumerate(rows):
         name = _picture(label)
@@ -101,7 +103,8 @@ def plot(lines: Mapping[str, Sequence[tuple[float, float]]], x_label: str, y_lab
     )
     # Jupyter strips inline SVG from a reopened notebook, but keeps an image.
     source = "data:image/svg+xml;base64," + base64.b64encode(svg.encode("utf-8")).decode("ascii")
-    return Picture(f'<img src="{source}" alt="{escape(". ".join(text))}">', "\n".join(text))
+    image = f'<img src="{source}" alt="{escape(". ".join(text))}" style="max-width:100%">'
+    return Picture(image, "\n".join(text))
 
 
 def stack(*parts: object) -> Picture:
@@ -117,7 +120,8 @@ def _picture(part: object) -> Picture:
     if isinstance(part, Picture):
         return part
     # The span keeps Jupyter from reading the text between two dollar signs as mathematics.
-    return Picture(escape(str(part)).replace("$", "<span>$</span>"), str(part))
+    html = escape(str(part)).replace("$", "<span>$</span>")
+    return Picture(html.replace("  ", " &nbsp;"), str(part))
 
 
 def _visible(character: str) -> str:
@@ -126,12 +130,14 @@ def _visible(character: str) -> str:
 
 def _chip(label: str, marked: bool) -> str:
     hue = zlib.crc32(label.encode("utf-8")) % 360
-    border = "2px solid #000" if marked else "1px solid #999"
-    return (
-        f'<span style="display:inline-block;margin:1px;padding:0 3px;border:{border};'
+    chip = (
+        '<span style="display:inline-block;margin:1px;padding:0 3px;border:1px solid #999;'
         "border-radius:4px;line-height:1.5;font-family:monospace;color:#000;"
         f'background-color:hsl({hue},80%,85%)">{_picture(label).html}</span>'
     )
+    # A border with no colour takes the text's, so it shows in a light theme and in a dark one.
+    outline = "display:inline-block;margin:1px;border:2px solid;border-radius:6px;line-height:1.5"
+    return f'<span style="{outline}">{chip}</span>' if marked else chip
 
 
 def _label(x: int, y: int, text: str, anchor: str = "middle") -> str:

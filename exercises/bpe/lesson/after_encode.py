@@ -17,9 +17,9 @@ watch_training("light, night, lighter, lightest", rounds=6)
 # %% [markdown]
 # <details><summary>What to notice</summary>
 #
-# `light` is not built from its first letter on. It grows out of `ight`, which it shares with
-# `night` and which is therefore more frequent. Try `"aaabdaaabac"` too, and compare the rows with
-# your work by hand.
+# `i` `g` is merged first, and `light` is one token after four merges. It is not built from its
+# first letter on. It grows out of `ight`, which it shares with `night` and which is therefore more
+# frequent. Try `"aaabdaaabac"` too, and compare the rows with your work by hand.
 #
 # </details>
 

@@ -14,8 +14,8 @@ show_one_merge(STORY, "th")
 # %% [markdown]
 # <details><summary>What to notice</summary>
 #
-# It falls from second place right off the chart, because most `h`s are now inside `th`. In its
-# place stands a pair that did not exist before: `th` `e`. This is how tokens grow longer than two
-# bytes, and it is why you cannot count once and take the top hundred pairs.
+# It falls a lot: from 88 to 24, and right off the chart, because most `h`s are now inside `th`. In
+# its place stands a pair that did not exist before: `th` `e`. This is how tokens grow longer than
+# two bytes, and it is why you cannot count once and take the top hundred pairs.
 #
 # </details>

@@ -1,5 +1,5 @@
 # %%
-from experiments import compare_tie_rules, plot_lengths, show_cuts
+from experiments import plot_lengths, show_cuts, show_ties
 from opening import SEQUEL, STORY
 
 # %% [markdown]
@@ -10,22 +10,21 @@ from opening import SEQUEL, STORY
 #
 # ### Experiment: do ties matter?
 #
-# The contract of `train` made a fuss about ties. To try another rule, this experiment gives your
-# `train` the story written backwards and turns the tokens round again, so that of the tied pairs
-# the one that comes *last* wins.
+# The contract of `train` made a fuss about ties: if several pairs share the highest count, the one
+# that comes first in the text wins. Is that a rare case?
 #
 # **Predict.** Of the first 100 merges, how many are decided by a tie: 5, 25 or 75?
 
 # %%
-compare_tie_rules(STORY, vocab_size=356)
+show_ties(STORY, vocab_size=356)
 
 # %% [markdown]
 # <details><summary>What to notice</summary>
 #
-# Most of them. Counts soon fall to small numbers, and small numbers collide. One different choice
-# changes later counts, so the vocabularies drift apart, although they shorten the text about
-# equally well. Neither rule is better, and well-known libraries use different ones. But a model
-# works only with the very ids that it was trained on, so the rule has to be fixed.
+# Most of them. Counts soon fall to small numbers, and small numbers collide. Under another rule,
+# another token in each row would have got that id. Tied pairs shorten the text about equally, so no
+# rule is better, and well-known libraries use different ones. But a model works only with the very
+# ids that it was trained on, so the rule has to be fixed.
 #
 # </details>
 
@@ -85,9 +84,9 @@ show_cuts(
 #    add when the columns never line up. Many newer tokenizers cut digits singly or in threes.
 # 3. **Spaces.** The space gets merged into its neighbours, so the same word has different ids in
 #    different places. This is why a stray space at the end of a prompt can change the answer.
-# 4. **Languages.** What the training text lacks falls back to bytes, two or three for each
-#    character in many scripts. The same sentence then takes longer, costs more, and fills more of
-#    the model's context.
+# 4. **Languages.** The Greek needs over four times as many tokens: 35, against 8 for the English.
+#    What the training text lacks falls back to bytes, two or three for each character in many
+#    scripts. The same sentence then takes longer, costs more, and fills more of the context.
 #
 # </details>
 

@@ -35,13 +35,15 @@ def show_one_merge(text: str, pair: str) -> Picture:
     """The start of `text` and its pair counts, before and after two letters are merged."""
     before, merges = _bytes(text), {_pair(pair): 256}
     after = merge(before, _pair(pair), 256)
-    return table(
+    scale = max(count_pairs(before).values(), default=0)
+    sides = table(
         [f"before: {len(before)} tokens", f"after: {len(after)} tokens"],
         [
             [_chips(before[:18], {}), _chips(after[:17], merges, newest=256)],
-            [_top_pairs(before, {}, 8), _top_pairs(after, merges, 8, new=256)],
+            [_top_pairs(before, {}, 8), _top_pairs(after, merges, 8, new=256, scale=scale)],
         ],
     )
+    return stack(sides, "The new token is outlined, and the pairs that hold it have orange bars.")
 
 
 def show_vocabulary(text: str, vocab_size: int) -> Picture:
@@ -57,11 +59,12 @@ def show_vocabulary(text: str, vocab_size: int) -> Picture:
 def watch_training(text: str, rounds: int) -> Picture:
     """The sequence and its most frequent pairs after each merge."""
     merges = train(text, 256 + rounds)
+    scale = max(count_pairs(_bytes(text)).values(), default=0)
     rows = []
     for done in range(len(merges) + 1):
         ids = encode(text, _first(done, merges))
         sequence = _chips(ids, merges, newest=255 + done)
-        rows.append([done, len(ids), sequence, _top_pairs(ids, merges, 3)])
+        rows.append([done, len(ids), sequence, _top_pairs(ids, merges, 3, scale=scale)])
     return table(["merges", "length", "sequence", "most frequent pairs"], rows)
 
 
@@ -90,7 +93,7 @@ def compare_with_longest_match(text: str, vocab_size: int, sample: str) -> Pictu
         f"Places where they differ: {len(different)}.",
         table(
             ["your BPE", "longest match"],
-            [[tokens(one), tokens(other)] for one, other in different[:8]],
+            [[tokens(one), tokens(other)] for one, other in different],
         ),
     )
 
@@ -111,32 +114,24 @@ def show_round_trip(text: str, vocab_size: int, sample: str) -> Picture:
     )
 
 
-def compare_tie_rules(text: str, vocab_size: int) -> Picture:
-    """How often training meets a tie, and what it learns if the last of the tied pairs wins."""
-    text = _ascii(text)
-    merges, mirrored = train(text, vocab_size), train(text[::-1], vocab_size)
-    ids, ties = _bytes(text), []
-    for done, (pair, token) in enumerate(merges.items()):
+def show_ties(text: str, vocab_size: int) -> Picture:
+    """How often training meets a tie, and which pairs were tied the first few times."""
+    merges = train(text, vocab_size)
+    names, ids, rows = labels(merges), _bytes(text), []
+    for number, (pair, token) in enumerate(merges.items(), 1):
         counts = count_pairs(ids)
-        if list(counts.values()).count(counts[pair]) > 1:
-            ties.append(done)
+        pairs = dict.fromkeys(zip(ids, ids[1:]))
+        tied = [
+            names[left] + names[right]
+            for left, right in pairs
+            if counts[left, right] == counts[pair]
+        ]
+        if len(tied) > 1:
+            rows.append([number, counts[pair], tokens(tied[:10], marked=[0])])
         ids = merge(ids, pair, token)
-    first = list(labels(merges).values())[256:]
-    last = [name[::-1] for name in labels(mirrored).values()][256:]
     return stack(
-        f"A tie decided {len(ties)} of these {len(merges)} merges. They are outlined:",
-        tokens(first, marked=ties),
-        table(
-            ["a tie goes to", "length of the text", "tokens that only this rule learns"],
-            [
-                ["the first pair", len(ids), tokens(it for it in first if it not in last)],
-                [
-                    "the last pair",
-                    len(encode(text[::-1], mirrored)),
-                    tokens(it for it in last if it not in first),
-                ],
-            ],
-        ),
+        f"A tie decided {len(rows)} of these {len(merges)} merges. Here are the first few.",
+        table(["merge", "count", "tokens that were tied (outlined: the winner)"], rows[:6]),
     )
 
 
@@ -164,7 +159,7 @@ def show_cuts(text: str, vocab_size: int, samples: dict[str, list[str]]) -> Pict
         for sample in group:
             ids = encode(sample, merges)
             numbers = " ".join(map(str, ids)) if len(ids) <= 8 else f"{len(ids)} ids"
-            rows.append([repr(sample), _chips(ids, merges), numbers])
+            rows.append([repr(sample).replace(" ", "␣"), _chips(ids, merges), numbers])
         tables.append(table([topic, "tokens", "what the model gets"], rows))
     return stack(*tables)
 
@@ -195,13 +190,16 @@ def _chips(ids: list[int], merges: Merges, newest: int | None = None) -> Picture
     return tokens([names[token] for token in ids], marked)
 
 
-def _top_pairs(ids: list[int], merges: Merges, top: int, new: int | None = None) -> Picture:
+def _top_pairs(
+    ids: list[int], merges: Merges, top: int, new: int | None = None, scale: int = 0
+) -> Picture:
     """The leading pairs, ties in order of appearance. Those with the id `new` stand out."""
     counts, names = count_pairs(ids), labels(merges)
     leaders = sorted(dict.fromkeys(zip(ids, ids[1:])), key=lambda pair: -counts[pair])[:top]
     return bars(
         [(tokens(names[half] for half in pair), counts[pair]) for pair in leaders],
         marked=[i for i, pair in enumerate(leaders) if new in pair],
+        scale=scale,
     )
 
 

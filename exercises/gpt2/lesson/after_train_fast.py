@@ -4,20 +4,20 @@ from experiments import race
 # %% [markdown]
 # ### Experiment: the race
 #
-# The check above does not look at speed, but this does. Both of your trainers get the same corpus:
-# a few common words, among many rare numbers.
+# The check above does not look at speed, but this does. Your `train_fast` races against itself on
+# two corpora. Both have the same 20 common words, which get all the merges. One also has 36 rare
+# numbers, and the other 1,296.
 #
-# **Predict.** How does the time of each trainer grow with the number of merges?
+# **Predict.** The larger corpus takes longer to count. Does each merge take longer too?
 
 # %%
-race(num_merges=60)
+race(num_merges=100)
 
 # %% [markdown]
 # <details><summary>What to notice</summary>
 #
-# `train` pays for the whole corpus in every round, so its line climbs steadily. `train_fast` pays
-# for it once, and its line should be nearly flat. If it keeps climbing, even gently, read your
-# loop again. Does anything in it still go through all the pieces? The hidden test's corpus is far
-# larger than this one, and will find that too slow.
+# It should not. No merge touches the numbers, so they are paid for once, at the start, and the two
+# lines climb side by side. Your `train` would pay for them again in every round. If the lines
+# spread apart, read your loop again: something in it still goes through all the pieces.
 #
 # </details>

@@ -1,9 +1,10 @@
 """The experiments of the gpt2 handout. Every step of tokenizing is done by the student's code."""
 
+import json
 import random
 import time
-from collections import Counter
-from collections.abc import Callable, Container
+from collections.abc import Container
+from itertools import product
 from pathlib import Path
 
 from alphabet import to_symbols
@@ -17,6 +18,7 @@ from train import train
 from train_fast import train_fast
 
 VOCAB_SIZE = 340  # enough for the common words of a few paragraphs
+MOST_GROWTH = 4  # of the gap in `race`: about 1 for a fast trainer, and 10 or more for a slow one
 
 
 def show_symbols(texts: list[str]) -> Picture:
@@ -90,30 +92,64 @@ def try_gpt2(text: str) -> Picture:
     files = [Path("vocab.json"), Path("merges.txt")]
     if missing := [file.name for file in files if not file.is_file()]:
         return stack(f"To try this, put GPT-2's {' and '.join(missing)} beside the notebook.")
-    vocab, merges = load(*(file.read_text(encoding="utf-8") for file in files))
+    vocab_json, merges_txt = (file.read_text("utf-8", errors="replace") for file in files)
+    if not _are_tokenizer_files(vocab_json, merges_txt):
+        raise ValueError(
+            "vocab.json or merges.txt is not GPT-2's file. Download both again with the page's "
+            "download button, since saving the link gives a web page."
+        )
+    vocab, merges = load(vocab_json, merges_txt)
     ids = encode(text, vocab, merges, ["<|endoftext|>"])
     return stack(f"{len(vocab):,} tokens and {len(merges):,} merges.", *_encoded(ids, vocab))
 
 
 def race(num_merges: int) -> Picture:
-    """The time that each trainer takes, for more and more merges."""
+    """What it costs `train_fast` to have many pieces in the corpus that no merge touches."""
+    if not 50 <= num_merges <= 150:
+        raise ValueError("Choose from 50 to 150 merges. This corpus can judge no other number.")
     chance = random.Random(0)
-    words = ["".join(chance.choices("etaoin", k=9)) for _ in range(20)]
-    numbers = [str(chance.getrandbits(64)) for _ in range(150)]
-    corpus = words * 50 + numbers  # each is one piece, and its own spelling in symbols
-    piece_counts = Counter(corpus)
-    trainers: dict[str, Callable[[int], object]] = {
-        "train": lambda merges: train(corpus, 256 + merges, []),
-        "train_fast": lambda merges: train_fast(piece_counts, merges),
+    words = {"".join(chance.choices("etaoin", k=14)): 10_000 for _ in range(20)}
+    numbers = dict.fromkeys(map("".join, product("012345", repeat=4)), 1)
+    # The small corpus has every pair that the large one has, and so as many counts to search.
+    few = {number: 1 for number in numbers if number[:2] == number[2:]}
+    lines = {
+        f"with {len(rare):,} rare numbers": [
+            (merges, _milliseconds(words | rare, merges))
+            for merges in (1, num_merges // 2, num_merges)
+        ]
+        for rare in (numbers, few)
     }
-    lines: dict[str, list[tuple[float, float]]] = {name: [] for name in trainers}
-    for name, trainer in trainers.items():
-        trainer(0)  # the first call also runs the exercise's check, which must not be timed
-        for merges in (0, num_merges // 2, num_merges):
-            started = time.perf_counter()
-            trainer(merges)
-            lines[name].append((merges, round(1000 * (time.perf_counter() - started))))
-    return plot(lines, "merges", "milliseconds")
+    first, _, last = (large - small for (_, large), (_, small) in zip(*lines.values()))
+    verdict = (
+        "The gap between the lines stays about the same, so your train_fast leaves alone the "
+        "pieces that a merge does not touch. That is what the speed test asks for."
+        if last < MOST_GROWTH * max(first, 1)
+        else "The gap between the lines keeps growing, so your train_fast goes through every piece "
+        "for every merge. The speed test will find that too slow."
+    )
+    return stack(plot(lines, "merges", "milliseconds"), verdict)
+
+
+def _milliseconds(piece_counts: dict[str, int], num_merges: int) -> float:
+    """The best of three runs, since a computer has other things to do as well."""
+    times = []
+    for _ in range(3):
+        started = time.process_time()
+        train_fast(piece_counts, num_merges)
+        times.append(time.process_time() - started)
+    return round(1000 * min(times))
+
+
+def _are_tokenizer_files(vocab_json: str, merges_txt: str) -> bool:
+    """Whether each merge makes a token that has an id, so that right code can use the files."""
+    try:
+        vocab = json.loads(vocab_json)
+    except ValueError:
+        return False
+    header, *lines = merges_txt.removesuffix("\n").split("\n")
+    needed = {*to_symbols(bytes(range(256))), *(line.replace(" ", "", 1) for line in lines)}
+    has_ids = isinstance(vocab, dict) and vocab.keys() >= {*needed, "<|endoftext|>"}
+    return has_ids and header.startswith("#version:") and all(" " in line for line in lines)
 
 
 def _encoded(ids: list[int], vocab: dict[str, int], marked: Container[int] = ()) -> list[object]:

@@ -16,8 +16,7 @@ compare_weights(CORPUS)
 # %% [markdown]
 # <details><summary>What to notice</summary>
 #
-# Only with the real frequencies, because that one word is `the`. (An orange pair leads in one list
-# only.) That is what we want: a merge should shorten the *text* as much as possible, not the
-# dictionary.
+# Only with the real frequencies, because that one word is `the`. That is what we want: a merge
+# should shorten the *text* as much as possible, not the dictionary.
 #
 # </details>

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import permutations
 from statistics import fmean
 
-from drawing import Picture, bars, plot, table, tokens
+from drawing import Picture, bars, plot, stack, table, tokens
 from initialise import initialise
 from learn import learn
 from merge import merge
@@ -24,9 +24,12 @@ def compare_weights(frequencies: dict[str, int], top: int = 8) -> Picture:
     """The leading pairs, with and without frequencies. Those in one list only stand out."""
     weighted = _leaders(frequencies, top)
     plain = _leaders(dict.fromkeys(frequencies, 1), top)
-    return table(
+    sides = table(
         ["with the real frequencies", "if each word occurred once"],
         [[_bars(weighted, beside=plain), _bars(plain, beside=weighted)]],
+    )
+    return stack(
+        sides, "Each list has its own scale. A pair with an orange bar is in one list only."
     )
 
 
@@ -49,7 +52,9 @@ def watch_learning(frequencies: dict[str, int], num_merges: int) -> Picture:
         words = merge(words, (left, right))
         cuts = [_chips(word, left + right) for word in words]
         rows.append([f"{number}. {left} + {right}", count, *cuts])
-    return table(["merge", "count", *(f"{it} ×{frequencies[it]}" for it in frequencies)], rows)
+    return table(
+        ["merge", "count", *(f"{word} ×{count}" for word, count in frequencies.items())], rows
+    )
 
 
 def watch_words(frequencies: dict[str, int], samples: list[str], after: list[int]) -> Picture:
