@@ -120,8 +120,9 @@ class Explainer:
         text = self._try(str, error) or ""
         if isinstance(error, AssertionError):
             return printable(text.strip(), 1000)
-        return printable(
-            f"The test could not use this result ({type(error).__name__}: {text}).", 300
+        problem = f"it has no [{text}]" if type(error) is KeyError else text
+        return printable(f"The test could not use this result: {problem}.", 300) + (
+            "\nDoes it have all the parts, and the types, that the exercise asks for?"
         )
 
     def _text(self, value: object) -> str:

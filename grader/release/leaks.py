@@ -15,6 +15,7 @@ from grader.course.config import Assignment
 from grader.course.source import parse
 from grader.course.stubs import read_stubs
 from grader.errors import UserError
+from grader.release.packing import unpacked
 
 DISTINCTIVE = 25  # words and symbols; shorter code may well be the same by chance
 _PYTHON_NAMES = {*keyword.kwlist, *dir(builtins)}
@@ -24,7 +25,7 @@ def refuse_leaks(assignment: Assignment, files: dict[str, bytes]) -> None:
     """Raise `UserError` if one of these files, meant for students, holds secret code."""
     secrets = list(_secrets(assignment))
     for file, content in files.items():
-        text = _unescaped(content.decode("utf-8", errors="replace"))
+        text = _unescaped(unpacked(content.decode("utf-8", errors="replace")))
         # Search twice: as written, and with leading `#` removed, to see comments and lesson text.
         words = _words(text) + _words(re.sub(r'(?m)^[\s",]*#', "", text))
         shape = _shape(words)

@@ -29,8 +29,8 @@ Run that cell, then the `check` under it. Keep the names as they are. Add any ce
 so run the cells again from the top. If a browser tab is stuck, reload it.
 - **To keep a copy**: save, then *File > Download*. Do it at every break if you work in a browser, \
 which can wipe its storage at any time, and does when a private window closes.
-- **To restore a copy**: drag it into the file list on the left and open it (Colab: *File > Upload \
-notebook*)."""
+- **To restore a copy**: on your course's site, *File > Restore a Copy* (Colab: *File > Upload \
+notebook*; Jupyter and VS Code: open the file)."""
 _SCRATCH = """\
 ## Scratch space
 
@@ -75,8 +75,9 @@ def handout(assignment: Assignment) -> str:
     for exercise in assignment.exercises:
         body += _read(assignment.stubs / f"{exercise}.py", assignment, experiments)
         body += [("code", f'check("{exercise}")'), *lesson(f"after_{exercise}")]
-    body += [*lesson("closing"), ("markdown", _SCRATCH), ("code", "")]
-    body += [("markdown", _FINISH), ("code", "check()"), *lesson("reading")]
+    body += [*lesson("closing"), ("markdown", _FINISH), ("code", "check()")]
+    # Below the summary, since "Run All" stops at a cell that fails.
+    body += [("markdown", _SCRATCH), ("code", ""), *lesson("reading")]
     cells = [*top, ("code", setup_cell(assignment, experiments)), *body]
 
     new: Any = nbformat.v4

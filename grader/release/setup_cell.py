@@ -6,6 +6,7 @@ import contextlib
 import importlib.util
 import re
 import tempfile
+import textwrap
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -16,26 +17,26 @@ from grader.course.stubs import read_stubs
 from grader.errors import UserError
 from grader.judge.stand_ins import may_stand_in
 from grader.release.hints import RULES, record_hints
+from grader.release.packing import pack, without_prose
 from grader.system.packages import module_names, package_paths
 
 MOST_DATA = 2**20  # bytes; more would make the notebook too large to be graded
-# What one call may take in a check, as a share of `exercise_seconds`. A small share keeps the wait
-# for an endless loop short. Timed code does real work, which the check's tracing slows down.
-CALL_SHARE, TIMED_CALL_SHARE = 1 / 5, 5
+TIMED_ALLOWANCE = 5  # a visible test that times a call gives it real work, so it gets more steps
 
+# A notebook's cell is the only place that every editor lets Python read. No editor wraps code by
+# default, so the spaces keep the packed string out of sight.
 _CELL = """\
 # @title Set-up: run this cell first. There is no need to read it.
-if "__grader__" in globals():
-    {names} = "".format  # takes any arguments, and does nothing
-else:
-    exec({loader} + "set_up(*given)", {{"given": (globals(), {plan}, {{
-{sources}
-    }})}})
-    print("Ready.")"""
+if "__grader__" in globals():  # while grading, the commands do nothing
+{names} "".format
+else:  # unpack them from a long string, which lies far to the right
+    exec(__import__("zlib").decompress(__import__("base64").b64decode(
+{spaces}"{packed}"
+    )), {{"notebook": globals()}})"""
 
 
 def setup_cell(assignment: Assignment, experiments: dict[str, str]) -> str:
-    """The cell's source. Its modules are strings, so that the grader spends no time on them."""
+    """The cell's source. Its code is one string, so that the grader spends no time on it."""
     names = ["check", *experiments]
     if taken := assignment.exercise_of.keys() & names:
         raise UserError(
@@ -43,15 +44,14 @@ def setup_cell(assignment: Assignment, experiments: dict[str, str]) -> str:
             "itself or for an experiment, so no exercise can define it. Rename one of them."
         )
     sources = _engine_sources() | _course_sources(assignment)
-    plan = _plan(assignment, experiments)
+    plan = _plan(assignment, experiments, sources)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         record_hints(assignment, plan, sources)
-    return _CELL.format(
-        names=" = ".join(names),
-        loader=ascii(_engine_source("grader.release.selfcheck.loader")),
-        plan=ascii(plan),
-        sources="\n".join(f"        {name!a}: {source!a}," for name, source in sources.items()),
-    )
+    loader = _engine_source("grader.release.selfcheck.loader")
+    program = f"{loader}\nset_up(notebook, {plan!a}, {sources!a})\nprint('Ready.')"
+    rows = textwrap.wrap(" ".join(f"{name}=" for name in names), 60)
+    assigned = textwrap.indent(" \\\n".join(rows).replace("=", " ="), " " * 4)
+    return _CELL.format(names=assigned, spaces=" " * 400, packed=pack(program))
 
 
 def source_text(path: Path) -> str:
@@ -62,7 +62,7 @@ def source_text(path: Path) -> str:
 
 def _engine_source(module: str) -> str:
     path = module.removeprefix("grader.").replace(".", "/")
-    return (files("grader") / f"{path}.py").read_text(encoding="utf-8")
+    return without_prose((files("grader") / f"{path}.py").read_text(encoding="utf-8"))
 
 
 def _engine_sources() -> dict[str, str]:
@@ -93,7 +93,9 @@ def _course_sources(assignment: Assignment) -> dict[str, str]:
     return sources
 
 
-def _plan(assignment: Assignment, experiments: dict[str, str]) -> dict[str, Any]:
+def _plan(
+    assignment: Assignment, experiments: dict[str, str], sources: dict[str, str]
+) -> dict[str, Any]:
     paths = [assignment.root / path for path in assignment.data]
     if sum(path.stat().st_size for path in paths) > MOST_DATA:
         raise UserError(
@@ -110,7 +112,7 @@ def _plan(assignment: Assignment, experiments: dict[str, str]) -> dict[str, Any]
                 for other in assignment.exercises
                 if other in exercise.uses or may_stand_in(assignment, other, name)
             ],
-            "seconds": budget * (TIMED_CALL_SHARE if exercise.timed else CALL_SHARE),
+            "seconds": budget * (TIMED_ALLOWANCE if ".timed(" in sources[f"test_{name}"] else 1),
         }
         for name, exercise in assignment.exercises.items()
     }

@@ -1,21 +1,20 @@
 """What the student calls: `check`, and the lesson's experiments."""
 
-import base64
 import builtins
 import functools
 import textwrap
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from types import FrameType, SimpleNamespace
 from typing import Any
 
 from grader.answers.search import Stub
 from grader.answers.statements import defined_name
-from grader.checking.proxy import Function, Link, Missing
+from grader.checking.proxy import Function, Link
 from grader.checking.records import Failure
 from grader.checking.skips import add_skipped_cause
-from grader.protocol.stops import Stop, Stopped
+from grader.release.selfcheck.data import restore_data
 from grader.release.selfcheck.direct import DIRECT
+from grader.release.selfcheck.experiment import FAILURES, Experiment, NotReady
 from grader.release.selfcheck.guard import Guard, GuardedCallee
 from grader.release.selfcheck.live import LiveNotebook
 from grader.release.selfcheck.loader import Modules
@@ -24,14 +23,6 @@ from grader.release.selfcheck.visible import VisibleRun
 EXPERIMENT_SECONDS = 20  # for each call of a student's function
 PASS, FAIL, WAIT = "\x1b[32m✓\x1b[0m", "\x1b[31m✗\x1b[0m", "○"
 CAVEAT = "These are only the visible tests. The hidden ones try many more inputs."
-_SLOW = f"""Stopped: your code ran for over {EXPERIMENT_SECONDS} s.
-It has an endless loop that the visible tests miss, or the input is too large."""
-_FAILED = """The experiment failed with {}: {}
-If you have not changed it, your code has a bug that the visible tests miss."""
-
-
-class NotReady(Exception):
-    """An experiment needs an exercise that does not pass yet."""
 
 
 class Commands:
@@ -42,10 +33,8 @@ class Commands:
         self.stubs = {name: Stub(*fields) for name, fields in plan["stubs"].items()}
         self.live = LiveNotebook(notebook, self.stubs, plan["rules"] | {"data": list(plan["data"])})
         self.graded = self.live.as_graded()
-        self.ready: set[str] = set()  # the exercises that have passed during this experiment
-        for name, content in plan["data"].items():
-            if not Path(name).exists():
-                Path(name).write_bytes(base64.b64decode(content))
+        self.data, self.experiment = plan["data"], Experiment()
+        restore_data(self.data)
         for name, stub in self.stubs.items():  # a toolkit's `from merge import merge` gets theirs
             module = modules.loaded.setdefault(stub.exercise, SimpleNamespace())
             setattr(module, name, functools.partial(self._call, name))
@@ -59,7 +48,7 @@ class Commands:
         if exercise is not None and exercise not in [*self.exercises, *self.stubs]:
             print(f"There is no exercise {exercise!r}. Choose from: {', '.join(self.exercises)}.")
             return
-        self.graded = self.live.as_graded()
+        self._refresh()
         if exercise is None:
             for name in self.stubs.keys() - self.graded.answers.checked.keys():
                 self.graded.answers.note_check(name)
@@ -69,6 +58,10 @@ class Commands:
             self.graded.answers.note_check(name)
             lines = list(self._verdict(name, seconds))
         print(*lines, sep="\n")
+
+    def _refresh(self) -> None:
+        restore_data(self.data)
+        self.graded = self.live.as_graded()
 
     def run(self, exercise: str, seconds: float | None = None) -> VisibleRun:
         answers, seconds = self.graded.answers, seconds or self.exercises[exercise]["seconds"]
@@ -111,7 +104,8 @@ class Commands:
             yield f"{PASS} {exercise}: the visible tests pass. They may check only the form."
         elif run.passed:
             yield from (f"{PASS} {exercise}: the visible tests pass.", CAVEAT)
-        elif used := self._failing_helper(exercise, run, seconds):
+        elif used := self._failing_helper(exercise, about["helpers"], run, seconds):
+            # The grader would use a stand-in here. A handout has none.
             yield f"{WAIT} {exercise}: fix {used} first."
             yield f'This uses your {used}, which does not pass yet: see check("{used}").'
         else:
@@ -122,32 +116,39 @@ class Commands:
                 yield f"  {FAIL if report else PASS} {title}"
                 yield from textwrap.indent(report or "", " " * 6).splitlines()
             if run.stopped:
-                yield f'If your code is only slow, try check("{exercise}", seconds=20).'
+                more = 10 * run.callee.guard.seconds
+                yield f'If your code is only slow, try check("{exercise}", seconds={more:g}).'
+            # The grader lends no stand-in for these, so the failure above counts.
+            earlier = list(self.exercises)[: list(self.exercises).index(exercise)]
+            if used := self._failing_helper(exercise, earlier, run, seconds):
+                yield f'The cause may be your {used}, which does not pass: see check("{used}").'
             yield from run.explanation(about, *self.live.spare_copy())
 
-    def _failing_helper(self, exercise: str, run: VisibleRun, seconds: float | None) -> str | None:
-        """Another exercise for which the grader would use a stand-in. A handout has none."""
+    def _failing_helper(
+        self, exercise: str, others: list[str], run: VisibleRun, seconds: float | None
+    ) -> str | None:
+        """The first of the `others` that this exercise's answer uses and that does not pass."""
         needs = self.graded.needs.of(self._names(exercise)).values()
         read = {name for usage in needs for name in usage.reads}
-        for used in self.exercises[exercise]["helpers"]:
-            is_listed = used in self.exercises[exercise]["uses"]
-            is_used = (run.callee.guard.mentioned if is_listed else read) & {*self._names(used)}
+        about = self.exercises[exercise]
+        for used in others:
+            is_inferred = used in about["helpers"] and used not in about["uses"]
+            is_used = (read if is_inferred else run.callee.guard.mentioned) & {*self._names(used)}
             if is_used and not self.run(used, seconds).passed:
-                return str(used)
+                return used
         return None
 
     def _experiment(self, function: Callable[..., object]) -> Callable[..., None]:
         @functools.wraps(function)
         def experiment(*arguments: Any, **keywords: Any) -> None:
-            self.ready.clear()
+            self._refresh()
+            self.experiment = Experiment()
             try:
-                self.graded = self.live.as_graded()
-                picture = function(*arguments, **keywords)
+                picture = self.experiment.run(functools.partial(function, *arguments, **keywords))
             except NotReady as error:
                 print(f"{WAIT} This experiment needs your {error}")
-            except (Exception, SystemExit, Missing, Stopped) as error:
-                is_slow = isinstance(error, Stopped) and error.reason is Stop.TOO_SLOW
-                print(FAIL, _SLOW if is_slow else _FAILED.format(type(error).__name__, error))
+            except FAILURES as error:
+                print(FAIL, "\n  ".join(self.experiment.explanation(error)))
             else:
                 if picture is not None:
                     getattr(builtins, "display", print)(picture)
@@ -155,11 +156,13 @@ class Commands:
         return experiment
 
     def _call(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
-        exercise = self.stubs[name].exercise
-        if exercise not in self.ready and not self.run(exercise).passed:
-            raise NotReady(f'`{name}`. Run it again once check("{exercise}") passes.')
-        self.ready.add(exercise)
-        link = Link(
-            DIRECT, self._callee(self.graded.answers.found, EXPERIMENT_SECONDS).reply, self.stubs
-        )
+        exercise, experiment = self.stubs[name].exercise, self.experiment
+        if exercise not in experiment.ready and not self.run(exercise).passed:
+            names = " and ".join(f"`{name}`" for name in self._names(exercise))
+            raise NotReady(f'{names}. Run it again once check("{exercise}") passes.')
+        experiment.ready.add(exercise)
+        callee = self._callee(self.graded.answers.found, EXPERIMENT_SECONDS)
+        callee.guard.heartbeat = experiment.show_progress
+        link = Link(DIRECT, callee.reply, self.stubs)
+        experiment.last_call = name, link, callee.guard
         return Function(link, name)(*arguments, **keywords)

@@ -1,10 +1,15 @@
-"""Stopping a student's endless loop. This uses tracing, since a browser has no signals."""
+"""Stopping a student's endless loop. This uses tracing, since a browser has no signals.
 
+The limit counts steps, which are lines run, so that a slow machine reaches the same verdict.
+"""
+
+import inspect
 import io
 import sys
 import time
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -14,8 +19,14 @@ from grader.release.selfcheck.loader import OURS
 from grader.system.timer import TimeUp
 
 MOST_PRINTED = 600  # characters
-STRIDE_PER_SECOND, LONGEST_STRIDE = 25, 100  # lines; a short limit needs a closer watch
-PATIENCE = 10  # a busy machine, or sleeping, may stretch the limit on CPU time by this factor
+STEPS_PER_SECOND = 5_000_000  # about what a fast machine manages while it is traced
+STRIDE = 50  # steps between looks at the clock, which is slow to read in a browser
+# A loop whose steps sleep or copy long lists is stopped by the clock instead: after this many
+# times its seconds on a fast machine, and as many times later as this machine is slower.
+PATIENCE = 3
+ADDITIONS_PER_SECOND = 100_000_000  # by `sum`, on that fast machine
+# An import, or compiling a pattern, is no step of the student's.
+_NOT_COUNTED = (OURS, "<frozen ", str(Path(inspect.__file__).parent))
 
 
 class _TimeUp(TimeUp):
@@ -28,35 +39,47 @@ class _TimeUp(TimeUp):
 
 
 class Guard(io.TextIOBase):
-    """Runs calls under a time limit. Keeps the last one's prints, and the names that all use."""
+    """Runs calls under a limit. Keeps the last one's prints, and the names that all use."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
+        self.heartbeat: Callable[[], object] = lambda: None  # called often while a call runs
         self.printed = ""
         self.mentioned: set[str] = set()
+        self.stopped_after = ""  # such as "10,000,000 steps"
 
     def run(self, call: Callable[[], Any]) -> Any:
         self.printed = ""
-        deadline = time.process_time() + self.seconds
-        backstop = time.monotonic() + PATIENCE * self.seconds
-        # Reading a clock is slow in a browser, so it is done only every so many lines.
-        lines_left = stride = min(int(STRIDE_PER_SECOND * self.seconds), LONGEST_STRIDE)
+        started, patience = time.monotonic(), PATIENCE * self.seconds
+        most_steps = int(STEPS_PER_SECOND * self.seconds)
+        steps, next_look, slowness = 0, STRIDE, 1.0
         running = True
 
         def on_call(frame: FrameType, event: str, value: object) -> Any:
-            if frame.f_code.co_filename.startswith(OURS):
+            if frame.f_code.co_filename.startswith(_NOT_COUNTED):
                 return None
             self.mentioned.update(frame.f_code.co_names)
             return on_line
 
         def on_line(frame: FrameType, event: str, value: object) -> Any:
-            nonlocal lines_left
-            lines_left -= 1
-            if lines_left < 0:
-                if time.process_time() > deadline or time.monotonic() > backstop:
-                    raise _TimeUp(resume)
-                lines_left = stride
+            nonlocal steps
+            steps += 1
+            if steps > next_look:
+                look()
             return on_line
+
+        def look() -> None:
+            nonlocal next_look, slowness
+            self.heartbeat()
+            waited = time.monotonic() - started
+            if waited > patience * slowness:
+                slowness = max(slowness, _slowness())
+            if steps > most_steps or waited > patience * slowness:
+                self.stopped_after = (
+                    f"{most_steps:,} steps" if steps > most_steps else f"{waited:.1f} s"
+                )
+                raise _TimeUp(resume)
+            next_look = steps + STRIDE
 
         def resume() -> None:
             if running:
@@ -75,6 +98,13 @@ class Guard(io.TextIOBase):
     def write(self, text: str) -> int:
         self.printed += text[: MOST_PRINTED - len(self.printed)]
         return len(text)
+
+
+def _slowness() -> float:
+    """How many times slower than a fast machine this one is just now."""
+    additions, started = 2_000_000, time.monotonic()
+    sum(range(additions))
+    return (time.monotonic() - started) * ADDITIONS_PER_SECOND / additions
 
 
 class GuardedCallee(Callee):

@@ -27,6 +27,7 @@ class LiveNotebook:
         self.answers = Answers(stubs, {"__main__": notebook})
         self.cells: list[tuple[str, str]] = []  # the label and source of each that has been run
         self._history: dict[object, list[Statement]] = {}  # the latest version of each cell
+        self._running: list[Statement] = []  # those of the latest cell
         self._not_run: set[Statement] = set()
         self._slow: set[int] = set()
         self._binders: list[ast.stmt] = []  # the statements that may bind an answer's name
@@ -38,6 +39,7 @@ class LiveNotebook:
             for source in notebook.get("In", [])[:-1]:  # those that ran before the set-up cell
                 self._add_cell(source, source)
             shell.ast_transformers.append(self)
+            shell.events.register("pre_run_cell", self._before_cell)
             shell.events.register("post_run_cell", self._after_cell)
             vars(builtins)["__look__"] = lambda n: self.answers.look("__main__", self._binders[n])
 
@@ -52,16 +54,19 @@ class LiveNotebook:
                 self._binders.append(statement)
         return cell
 
+    def _before_cell(self, info: Any) -> None:
+        """A cell counts from its start, since it may hold both an answer and its check."""
+        source = info.raw_cell.lstrip("\n")  # IPython does not count leading blank lines
+        self._running = self._add_cell(getattr(info, "cell_id", None) or source, source)
+
     def _after_cell(self, result: Any) -> None:
-        source = result.info.raw_cell.lstrip("\n")  # IPython does not count leading blank lines
-        statements = self._add_cell(getattr(result.info, "cell_id", None) or source, source)
         if time.process_time() - self._started > self.rules["top_level_seconds"]:
             self._slow.add(len(self.cells) - 1)
         self._started = time.process_time()
         if error := result.error_before_exec or result.error_in_exec:
             steps = traceback.walk_tb(error.__traceback__)
             reached = [0, *(line for frame, line in steps if frame.f_locals is self.notebook)][-1]
-            self._not_run |= {key for key in statements if (key.node.end_lineno or 0) >= reached}
+            self._not_run |= {key for key in self._running if (key.node.end_lineno or 0) >= reached}
 
     def _add_cell(self, identity: object, source: str) -> list[Statement]:
         index, first_line = len(self.cells), source.strip().partition("\n")[0]
