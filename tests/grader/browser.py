@@ -2,8 +2,11 @@
 
 import os
 import shutil
-from contextlib import contextmanager
+import threading
+import time
+from contextlib import contextmanager, suppress
 
+import psutil
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -20,3 +23,28 @@ def chromium():
         arguments = ["--disable-gpu", "--disable-quic"]
         with playwright.chromium.launch(executable_path=path, args=arguments) as browser:
             yield browser
+
+
+@contextmanager
+def slowed_down(times):
+    """Let our browser's pages run only part of the time. Chromium's own throttle skips workers."""
+    ours = psutil.Process().children(recursive=True)
+    pages = [process for process in ours if "--type=renderer" in " ".join(process.cmdline())]
+    assert pages
+    done = threading.Event()
+
+    def throttle():
+        while not done.is_set():
+            for step, seconds in [("suspend", 0.005 * (times - 1)), ("resume", 0.005)]:
+                for process in pages:
+                    with suppress(psutil.NoSuchProcess):
+                        getattr(process, step)()
+                time.sleep(seconds)
+
+    thread = threading.Thread(target=throttle)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()

@@ -5,6 +5,8 @@ import io
 import json
 import re
 
+from grader.course.solutions import modules
+
 
 def code_cells(notebook):
     cells = json.loads(notebook)["cells"]
@@ -19,6 +21,40 @@ def filled(notebook, answers):
     """The code cells, with `answers` in place of the stubs."""
     answers = iter(answers)
     return [next(answers) if is_stub(source) else source for source in code_cells(notebook)]
+
+
+def cells_of(assignment, variant=None):
+    """A cell for each exercise's reference, or for the variant in its place."""
+    sibling_import = rf"(?m)^from ({'|'.join(assignment.exercises)}) import (\([^)]*\)|.*)"
+    paths = [path for _, path in modules(assignment, variant)]
+    return [re.sub(sibling_import, "", path.read_text(encoding="utf-8")) for path in paths]
+
+
+# Right answers for gpt2 whose first call is slow.
+SLOW_STARTERS = {
+    "train": """
+        right_train = train
+        def train(documents, vocab_size, special_tokens):
+            from statistics import mode
+            return right_train(documents, mode([vocab_size]), special_tokens)
+    """,
+    "pretokenize": r"""
+        import functools, re, sys, unicodedata
+        @functools.cache
+        def pattern():
+            members = {"L": [], "N": [], "Z": []}
+            for code in range(sys.maxunicode + 1):
+                kind = unicodedata.category(chr(code))[0]
+                if kind in members:
+                    members[kind].append(chr(code))
+            letter, number, space = map("".join, members.values())
+            space += "\t-\r\x85"
+            runs = f" ?[{letter}]+| ?[{number}]+| ?[^{space}{letter}{number}]+"
+            return re.compile(f"'(?:[stmd]|re|ve|ll)|{runs}|[{space}]+(?![^{space}])|[{space}]+")
+        def pretokenize(text):
+            return pattern().findall(text)
+    """,
+}
 
 
 class Session:

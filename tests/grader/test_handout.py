@@ -20,6 +20,7 @@ from grader.course.config import load_assignment, load_course
 from grader.errors import UserError
 from grader.release.leaks import refuse_leaks
 from grader.release.notebook import build, handout
+from grader.release.packing import pack, unpacked, without_prose
 from grader.release.selfcheck import small_pytest
 
 HANDOUT = (REPO / "exercises/bpe.ipynb").read_text(encoding="utf-8")
@@ -37,10 +38,15 @@ def run_bare(cells, folder):
     return done.stdout
 
 
+def contents(text):
+    """A handout, without what depends on the zlib that packed it."""
+    return re.sub(r'"as_released": "\w+"', "", unpacked(text))
+
+
 @pytest.mark.parametrize("name", load_course(REPO))
 def test_the_committed_handout_is_current_and_runs_untouched(name, tmp_path):
     committed = (REPO / f"exercises/{name}.ipynb").read_text(encoding="utf-8")
-    is_current = committed == handout(load_assignment(REPO, name))
+    is_current = contents(committed) == contents(handout(load_assignment(REPO, name)))
     assert is_current, "Run `make handouts`."
     nbformat.validate(json.loads(committed))
     printed = run_bare(code_cells(committed), tmp_path)
@@ -61,6 +67,10 @@ def test_the_experiments_show_what_the_lesson_says_they_do(tmp_path):
         "the caf�� light ����",
         "A tie decided 72 of these 100 merges",
         "'report'   report   313",
+        "'the␣␣light'",
+        "\n4   16   light|",
+        "257 256 110 292 263 286 108 331",
+        "35 ids",
     ]:
         assert claim in printed
 
@@ -92,13 +102,35 @@ def test_in_jupyter_it_draws_pictures_and_keeps_an_answer_written_above_its_stub
     assert "train: not started" in summary
 
 
+def test_after_a_syntax_error_a_check_still_sees_an_answer_in_its_own_cell(tmp_path):
+    wrong = "def merge(ids, pair, new_id): return ids\ncheck(merge)"
+    book = nbformat.reads(notebook(code_cells(HANDOUT)[0], solved()[1], "def decode(", wrong), 4)
+    nbclient.execute(book, cwd=tmp_path, allow_errors=True)
+    assert "visible tests failed" in "".join(output.text for output in book.cells[-1].outputs)
+
+
 def test_what_the_set_up_cell_carries_is_valid_in_python_3_10():
-    nodes = ast.walk(ast.parse(code_cells(HANDOUT)[0]))
+    program = unpacked(re.search(r'"(eN.*)"', code_cells(HANDOUT)[0])[1])
+    nodes = ast.walk(ast.parse(program, feature_version=(3, 10)))
     texts = [it.value for it in nodes if isinstance(it, ast.Constant)]
     sources = [text for text in texts if isinstance(text, str) and "\nimport " in text]
     assert len(sources) > 10
     for source in sources:
         ast.parse(source, feature_version=(3, 10))
+
+
+def test_the_set_up_cell_shows_a_few_short_lines():
+    on_screen = [line[:300].rstrip() for line in code_cells(HANDOUT)[0].splitlines()]
+    assert len(on_screen) <= 12 and max(map(len, on_screen)) <= 80
+
+
+def test_only_comments_and_docstrings_are_left_out_of_what_it_carries():
+    source = 'def f():\n    """One.\n\n    Two."""\n    return """# é\n"""  # why'
+    assert without_prose(source) == 'def f():\n    ""\n\n\n    return """# é\n"""'
+
+
+def test_no_cell_of_the_students_own_stands_between_the_lesson_and_the_summary():
+    assert code_cells(HANDOUT)[-2:] == ["check()", ""]
 
 
 # Another course, with all else that a visible test may use.
@@ -187,6 +219,17 @@ def test_data_classes_variables_and_pytests_helpers_work(shop_session):
     assert shop_session.run(*map(textwrap.dedent, right), "check()").count("✓") == 3
 
 
+def test_a_data_file_is_restored_and_the_students_version_kept(shop_session, tmp_path):
+    shop_session.run(textwrap.dedent(COURSE["solutions/shop/total.py"]))
+    (tmp_path / "prices.csv").unlink()
+    assert shop_session.check("total").startswith("✓")
+    for number in "12":
+        (tmp_path / "prices.csv").write_text(number, encoding="utf-8")
+        printed = shop_session.check("total")
+        assert f"Yours is now prices-changed-{number}.csv" in printed and "✓ total" in printed
+        assert (tmp_path / f"prices-changed-{number}.csv").read_text(encoding="utf-8") == number
+
+
 def test_wrong_answers_of_each_kind_fail(shop_session):
     printed = shop_session.run("def total(times): return 0.3", 'check("total")')
     assert verdicts(printed) == {"Cost.": False, "Negative.": False}
@@ -206,8 +249,8 @@ def test_no_hint_for_a_variable_or_for_mistakes_that_look_alike(shop_session):
 
 def test_no_hints_where_feedback_is_only_a_score(tmp_path):
     assignment = shop(tmp_path)
-    assert "Multiply." in handout(assignment)
-    assert "Multiply." not in handout(assignment.model_copy(update={"feedback": "score"}))
+    assert "Multiply." in unpacked(handout(assignment))
+    assert "Multiply." not in unpacked(handout(assignment.model_copy(update={"feedback": "score"})))
 
 
 @pytest.mark.parametrize(
@@ -256,6 +299,7 @@ DISGUISES = {
     "in a notebook": lambda code: notebook(code).decode(),
     "commented out in a notebook": lambda code: notebook(textwrap.indent(code, "# ")).decode(),
     "in a string in a notebook": lambda code: notebook(f"exec({code!a})").decode(),
+    "packed in a notebook": lambda code: notebook(f'"{pack(ascii(code))}"').decode(),
 }
 
 
@@ -277,7 +321,7 @@ def test_secret_code_is_found_however_it_was_pasted(secret, disguise):
 def test_short_code_is_a_leak_only_under_its_own_name(tmp_path):
     mistake = "def total(times):\n    return None"
     assignment = shop(tmp_path, {"solutions/shop/mistakes/total_none.py": mistake})
-    assert "return None" in handout(assignment)
+    assert "return None" in unpacked(handout(assignment))
     with pytest.raises(UserError, match=r"total_none\.py"):
         refuse_leaks(assignment, {"notes.txt": mistake.encode()})
 

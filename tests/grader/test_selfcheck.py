@@ -1,20 +1,28 @@
 """`check` and the experiments in the bpe handout, and their agreement with the grader."""
 
 import json
-import re
 import subprocess
 import sys
+import textwrap
+import time
 
 import pytest
-from handouts import Session, code_cells, hint, verdicts
+from handouts import SLOW_STARTERS, Session, cells_of, code_cells, hint, verdicts
 from support import REPO, notebook, solved
 
 from grader.course.config import load_assignment, load_course
-from grader.course.solutions import modules, variants
+from grader.course.solutions import variants
+from grader.release.selfcheck.guard import Guard
+from grader.system.timer import TimeUp
 
 HANDOUT = (REPO / "exercises/bpe.ipynb").read_bytes()
 BPE = load_assignment(REPO, "bpe")
 OTHERS = [pytest.param(it, marks=pytest.mark.slow) for it in load_course(REPO) if it != "bpe"]
+TRAINERS = [
+    path
+    for folder in (".", "alternatives", "too_slow")
+    for path in sorted((REPO / "solutions/gpt2" / folder).glob("train_fast*.py"))
+]
 
 # What `grader check` does, for many notebooks at the cost of one start.
 CHECK_ALL = """
@@ -32,12 +40,6 @@ def session():
     session = Session(HANDOUT)
     session.run(*solved())
     return session
-
-
-def cells_of(assignment, variant):
-    sibling_import = rf"(?m)^from ({'|'.join(assignment.exercises)}) import (\([^)]*\)|.*)"
-    paths = [path for _, path in modules(assignment, variant)]
-    return [re.sub(sibling_import, "", path.read_text(encoding="utf-8")) for path in paths]
 
 
 @pytest.mark.parametrize("name", ["bpe", *OTHERS])
@@ -138,7 +140,97 @@ def test_an_experiment_survives_a_loop_that_the_visible_tests_miss(session):
         "import time\nright = count_pairs\ndef count_pairs(ids):\n    end = time.time() + 10\n"
         "    while len(ids) > 50 and time.time() < end: pass\n    return right(ids)"
     )
-    assert "Stopped" in session.run('show_top_pairs("ab" * 50)')
+    printed = session.run('show_top_pairs("ab" * 50)')
+    assert "an endless loop?" in printed and "In count_pairs, line 5" in printed
+
+
+@pytest.mark.parametrize("slowness", [1, 6, 1000])
+def test_the_limit_is_the_same_number_of_steps_on_any_machine(monkeypatch, slowness):
+    real = time.monotonic
+    monkeypatch.setattr(time, "monotonic", lambda: real() * slowness)
+    scope = {}
+    exec("def count(n):\n    for _ in range(n): pass\n    return n", scope)
+    guard = Guard(0.02)
+    assert guard.run(lambda: scope["count"](99_000)) == 99_000
+    with pytest.raises(TimeUp):
+        guard.run(lambda: scope["count"](101_000))
+
+
+def test_the_standard_librarys_lines_are_no_steps_of_the_students():
+    guard = Guard(0.5)
+    guard.run(lambda: textwrap.fill("a"))
+    assert guard.mentioned == {"textwrap", "fill"}
+
+
+@pytest.fixture
+def gpt2(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    session = Session((REPO / "exercises/gpt2.ipynb").read_bytes())
+    session.run(*solved("gpt2"))
+    return session
+
+
+@pytest.mark.parametrize("exercise", SLOW_STARTERS)
+def test_a_slow_first_call_is_allowed(gpt2, exercise):
+    gpt2.run(textwrap.dedent(SLOW_STARTERS[exercise]))
+    assert gpt2.check(exercise).startswith("✓")
+
+
+def test_an_experiment_has_room_for_a_recursive_answer(session):
+    session.run((REPO / "solutions/bpe/alternatives/merge_recursive.py").read_text("utf-8"))
+    assert "after: 1500 tokens" in session.run('show_one_merge("the" * 750, "th")')
+
+
+def test_a_bug_that_an_experiment_finds_has_its_function_line_and_prints(session):
+    session.run(
+        "right = count_pairs\ndef count_pairs(ids):\n    print('got', len(ids))\n"
+        "    return right(ids) if len(ids) < 50 else ids[999]"
+    )
+    printed = session.run('show_top_pairs("ab" * 50)')
+    for part in ["your `count_pairs`", "IndexError", "line 4", "Printed      got 100"]:
+        assert part in printed
+
+
+@pytest.mark.parametrize("vocab", [b"<!doctype html>", b"[]", b'{"a": 0}', b"\xff"])
+def test_a_bad_download_is_not_blamed_on_the_code(gpt2, tmp_path, vocab):
+    (tmp_path / "vocab.json").write_bytes(vocab)
+    (tmp_path / "merges.txt").write_text("#version: 0.2\na b\n", encoding="utf-8")
+    assert gpt2.run('try_gpt2("ab")').startswith("✗ vocab.json or merges.txt is not GPT-2's")
+
+
+def test_files_that_save_wrote_are_good_enough_for_try_gpt2(gpt2, tmp_path):
+    gpt2.run('texts = save(*train(["ab ab"], 258, ["<|endoftext|>"]))')
+    for name, text in zip(["vocab.json", "merges.txt"], gpt2.globals["texts"]):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    assert "258 tokens and 1 merges" in gpt2.run('try_gpt2("ab")')
+
+
+def test_an_experiment_names_every_function_of_the_exercise_that_it_needs(gpt2):
+    printed = gpt2.run("def to_bytes(symbols): return b''", 'show_symbols(["a"])')
+    assert "needs your `to_symbols` and `to_bytes`" in printed
+
+
+def test_one_value_where_two_are_wanted_is_put_in_words(gpt2):
+    gpt2.run("right = train", "def train(*arguments): return right(*arguments)[0]")
+    printed = gpt2.check("train")
+    assert "it has no [1]" in printed and "all the parts" in printed and "KeyError" not in printed
+
+
+def test_a_timed_exercise_points_to_a_wrong_helper_and_to_a_higher_limit(gpt2):
+    recounts = (REPO / "solutions/gpt2/too_slow/train_fast_recounts.py").read_text("utf-8")
+    gpt2.run(recounts.replace("from merge import merge", "def merge(tokens, pair): return tokens"))
+    printed = gpt2.check("train_fast")
+    assert printed.startswith("✗") and 'see check("merge")' in printed
+    gpt2.run("def train_fast(counts, n):\n    for _ in range(10**8): pass")
+    assert "seconds=0.1)" in gpt2.run('check("train_fast", seconds=0.01)')
+
+
+@pytest.mark.slow  # it goes by the clock
+@pytest.mark.parametrize("path", TRAINERS, ids=lambda path: path.stem)
+def test_the_race_agrees_with_the_speed_test(gpt2, path):
+    gpt2.run(path.read_text("utf-8").replace("from merge import merge", ""))
+    verdict = "too slow" if path.parent.name == "too_slow" else "what the speed test asks for"
+    assert verdict in gpt2.run("race(100)")
 
 
 def test_the_blame_goes_to_the_exercise_at_fault(session):
@@ -165,7 +257,8 @@ def test_check_takes_a_function_or_its_name_and_lists_the_choices(session):
 
 
 def test_a_bad_argument_to_an_experiment_is_a_message(session):
-    assert "A pair is two bytes" in session.run('show_one_merge("the", "the")')
+    printed = session.run('show_one_merge("the", "the")')
+    assert printed == "✗ A pair is two bytes, such as 'th'; 'the' is not.\n"
 
 
 def test_the_set_up_cell_leaves_the_students_names_alone():
