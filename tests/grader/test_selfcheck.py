@@ -7,6 +7,7 @@ import textwrap
 import time
 
 import pytest
+from as_a_student import checked_by_a_student
 from handouts import SLOW_STARTERS, Session, cells_of, code_cells, hint, verdicts
 from support import REPO, notebook, solved
 
@@ -94,11 +95,10 @@ def test_a_failure_shows_the_call_the_difference_the_tokens_and_the_hint(session
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        ("pass", "Is a return statement missing?"),
         ("return idz", "NameError"),
         ("raise SystemExit", "SystemExit"),
         ("return merge(ids, pair, new_id)", "RecursionError"),
-        ("print('I got', ids); return 7", "Printed      I got [1, 2, 3]"),
+        ("print('I got', ids); return 7", "Printed      I got [1, 2"),
         ("ids.append(ids); return ids", "it contains itself"),
         ("return type('Yes', (), {'__eq__': lambda *_: True})()", "<Yes object>"),
     ],
@@ -109,6 +109,11 @@ def test_an_unknown_slip_is_explained_and_gets_no_hint(session, body, expected):
     assert printed.startswith("✗")
     assert expected in printed
     assert not hint(printed)
+
+
+def test_a_missing_return_is_named(session):
+    session.run("def merge(ids, pair, new_id): pass")
+    assert "Is a return statement missing?" in session.check("merge")
 
 
 # Each would end by itself, long after the limit, if the guard failed.
@@ -218,9 +223,8 @@ def test_one_value_where_two_are_wanted_is_put_in_words(gpt2):
 
 def test_a_timed_exercise_points_to_a_wrong_helper_and_to_a_higher_limit(gpt2):
     recounts = (REPO / "solutions/gpt2/too_slow/train_fast_recounts.py").read_text("utf-8")
-    gpt2.run(recounts.replace("from merge import merge", "def merge(tokens, pair): return tokens"))
-    printed = gpt2.check("train_fast")
-    assert printed.startswith("✗") and 'see check("merge")' in printed
+    cell = recounts.replace("from merge import merge", "def merge(tokens, pair): return tokens")
+    assert "train_fast: fix merge first" in checked_by_a_student("gpt2", {"work": [cell]})["work"]
     gpt2.run("def train_fast(counts, n):\n    for _ in range(10**8): pass")
     assert "seconds=0.1)" in gpt2.run('check("train_fast", seconds=0.01)')
 

@@ -104,8 +104,7 @@ class Commands:
             yield f"{PASS} {exercise}: the visible tests pass. They may check only the form."
         elif run.passed:
             yield from (f"{PASS} {exercise}: the visible tests pass.", CAVEAT)
-        elif used := self._failing_helper(exercise, about["helpers"], run, seconds):
-            # The grader would use a stand-in here. A handout has none.
+        elif used := self._failing_helper(exercise, run, seconds):
             yield f"{WAIT} {exercise}: fix {used} first."
             yield f'This uses your {used}, which does not pass yet: see check("{used}").'
         else:
@@ -118,24 +117,17 @@ class Commands:
             if run.stopped:
                 more = 10 * run.callee.guard.seconds
                 yield f'If your code is only slow, try check("{exercise}", seconds={more:g}).'
-            # The grader lends no stand-in for these, so the failure above counts.
-            earlier = list(self.exercises)[: list(self.exercises).index(exercise)]
-            if used := self._failing_helper(exercise, earlier, run, seconds):
-                yield f'The cause may be your {used}, which does not pass: see check("{used}").'
             yield from run.explanation(about, *self.live.spare_copy())
 
-    def _failing_helper(
-        self, exercise: str, others: list[str], run: VisibleRun, seconds: float | None
-    ) -> str | None:
-        """The first of the `others` that this exercise's answer uses and that does not pass."""
+    def _failing_helper(self, exercise: str, run: VisibleRun, seconds: float | None) -> str | None:
+        """Another exercise for which the grader would use a stand-in. A handout has none."""
         needs = self.graded.needs.of(self._names(exercise)).values()
         read = {name for usage in needs for name in usage.reads}
-        about = self.exercises[exercise]
-        for used in others:
-            is_inferred = used in about["helpers"] and used not in about["uses"]
-            is_used = (read if is_inferred else run.callee.guard.mentioned) & {*self._names(used)}
+        for used in self.exercises[exercise]["helpers"]:
+            is_listed = used in self.exercises[exercise]["uses"]
+            is_used = (run.callee.guard.mentioned if is_listed else read) & {*self._names(used)}
             if is_used and not self.run(used, seconds).passed:
-                return used
+                return str(used)
         return None
 
     def _experiment(self, function: Callable[..., object]) -> Callable[..., None]:
