@@ -124,7 +124,8 @@ def _try_edits(
                 continue
             repaired = [run for run in group if lab.repairs(number, run)]
             # An edit that only skips all the work is right wherever the answer is empty.
-            is_telling = len({run.script[-1].reply for run in repaired + passing}) > 1
+            answers = [run.script[-1].reply for run in repaired + passing]
+            is_telling = len(set(answers)) > 1 or len(group + passing) == 1
             if len(repaired) <= len(group) / 2 or not (is_telling or len(group[0].script) > 1):
                 continue
             if all(lab.repairs(number, run) for run in passing):

@@ -62,9 +62,7 @@ def _match(
     alike = {theirs[index] for index in same}
     # A crash or an empty result has no traits, so it says nothing against a mistake that has them.
     blank = {index for index in shows if symptoms[index].traits and not theirs[index].traits}
-    others = sum(
-        index in shows or theirs[index] in alike for index in unexplained - same - blank
-    )
+    others = sum(index in shows or theirs[index] in alike for index in unexplained - same - blank)
     against = MATCHES_PER_RIGHT_CALL * len(shows - wrong) + MATCHES_PER_OTHER_RESULT * others
     if against > len(same) or (len(same) < ENOUGH_MATCHES and same != unexplained):
         return None

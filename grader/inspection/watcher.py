@@ -19,7 +19,17 @@ _short.maxdict, _short.maxstring, _short.maxother = 6, 40, 40
 
 
 class OutOfSteps(TimeUp):
-    """A count of steps, unlike a clock, gives the same outcome on any machine."""
+    """A count of steps, unlike a clock, gives the same outcome on any machine.
+
+    Raising this switches tracing off. If a bare `except:` swallows it, the loop would go on for
+    ever, so `resume` is then given the frame that swallowed it.
+    """
+
+    def __init__(self, resume: Callable[[FrameType], None]) -> None:
+        self._resume = resume
+
+    def __del__(self) -> None:
+        self._resume(sys._getframe(1))
 
 
 class Watcher:
@@ -37,11 +47,12 @@ class Watcher:
         self.lines: dict[tuple[CodeType, int], None] = {}
         self.rows: list[tuple[str, int, str]] = []
         self._frames: dict[FrameType, tuple[int, dict[str, str]]] = {}
-        earlier = sys.gettrace()
+        self._is_spent, earlier = False, sys.gettrace()
         sys.settrace(self._on_call)
         try:
             return call()
         finally:
+            self._is_spent = False
             sys.settrace(earlier)
 
     def _on_call(self, frame: FrameType, *_: object) -> Any:
@@ -65,9 +76,15 @@ class Watcher:
             self.steps += 1
             if self.steps % STEPS_BETWEEN_WEIGHINGS == 0:
                 weight = sum(map(sys.getsizeof, frame.f_locals.values()))
-                if max(self.steps, weight / BYTES_PER_STEP) > self._most_steps:
-                    raise OutOfSteps
+                self._is_spent |= max(self.steps, weight / BYTES_PER_STEP) > self._most_steps
+            if self._is_spent:
+                raise OutOfSteps(self._resume)
         return self._on_step
+
+    def _resume(self, frame: FrameType) -> None:
+        if self._is_spent and frame.f_code in self.places and self._locate(frame):
+            frame.f_trace = self._on_step
+            sys.settrace(self._on_call)
 
     def _add_row(self, frame: FrameType) -> None:
         if len(self.rows) < MOST_ROWS:

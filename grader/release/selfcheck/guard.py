@@ -13,6 +13,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from grader.inspection.watcher import OutOfSteps
 from grader.protocol.callee import Callee
 from grader.protocol.messages import Exhausted, Reply, Request
 from grader.release.selfcheck.loader import OURS
@@ -29,15 +30,6 @@ ADDITIONS_PER_SECOND = 100_000_000  # by `sum`, on that fast machine
 _NOT_COUNTED = (OURS, "<frozen ", str(Path(inspect.__file__).parent))
 
 
-class _TimeUp(TimeUp):
-    def __init__(self, resume: Callable[[], None]) -> None:
-        self.resume = resume
-
-    def __del__(self) -> None:
-        # Raising this switched tracing off. If a bare `except:` swallows it, the loop goes on.
-        self.resume()
-
-
 class Guard(io.TextIOBase):
     """Runs calls under a limit. Keeps the last one's prints, and the names that all use."""
 
@@ -47,6 +39,7 @@ class Guard(io.TextIOBase):
         self.printed = ""
         self.mentioned: set[str] = set()
         self.stopped_after = ""  # such as "10,000,000 steps"
+        self.has_slow_steps = False  # so only the clock could stop it
 
     def run(self, call: Callable[[], Any]) -> Any:
         self.printed = ""
@@ -75,15 +68,16 @@ class Guard(io.TextIOBase):
             if waited > patience * slowness:
                 slowness = max(slowness, _slowness())
             if steps > most_steps or waited > patience * slowness:
+                self.has_slow_steps = steps <= most_steps
                 self.stopped_after = (
-                    f"{most_steps:,} steps" if steps > most_steps else f"{waited:.1f} s"
+                    f"{waited:.1f} s" if self.has_slow_steps else f"{most_steps:,} steps"
                 )
-                raise _TimeUp(resume)
+                raise OutOfSteps(resume)
             next_look = steps + STRIDE
 
-        def resume() -> None:
+        def resume(frame: FrameType) -> None:
             if running:
-                sys._getframe(2).f_trace = on_line  # the frame that swallowed it
+                frame.f_trace = on_line
                 sys.settrace(on_call)
 
         debugger = sys.gettrace()

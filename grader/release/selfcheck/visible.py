@@ -67,6 +67,8 @@ class VisibleRun:
 
         `spare` has a copy of the student's functions, which edits may spoil.
         """
+        if self.stopped and self.callee.guard.has_slow_steps:  # explaining only counts steps
+            return []
         exact = not self.stopped and about["exact"].get(
             fingerprint(self.all_calls(), about["for_effect"])
         )
@@ -141,7 +143,7 @@ class VisibleRun:
         self.add_cause(failure)
         if failure.reason == Stop.TOO_SLOW.name:
             self.stopped = True
-            failure.message = f"Stopped after {self.callee.guard.seconds:g} s: an endless loop?"
+            failure.message = f"Stopped after {self.callee.guard.stopped_after}: an endless loop?"
         lines = [explain(failure) or "The result is not right."]
         for number, line in enumerate(printed[:MOST_PRINTED_LINES] if failure.call else []):
             lines.append(f"{'' if number else 'Printed':<{LABEL_WIDTH}}{plain(line)}")
