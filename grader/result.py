@@ -36,6 +36,8 @@ class Cell(BaseModel):
     source: str
     is_code: bool = True
     module: str = "__main__"  # the namespace in which it runs
+    marks: list[str] = []  # its id for nbgrader, or the questions that Otter checks after it
+    is_ignored: bool = False  # it is tagged for Otter to leave out
 
 
 class Verdict(BaseModel):

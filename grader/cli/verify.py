@@ -29,6 +29,13 @@ def verify(name: str | None, jobs: int | None, course: Path | None) -> None:
     problems = []
     for assignment_name in [name] if name else load_course(course):
         assignment = load_assignment(course, assignment_name)
+        if assignment.source:
+            from grader.judge import notebook_proof
+
+            summary, faults = notebook_proof.prove(assignment)
+            click.echo("\n".join([*summary, ""]))
+            problems += faults
+            continue
         checks, gaps = prove(assignment, jobs)
         try:
             handout(assignment)

@@ -1,14 +1,18 @@
 """`course.toml`, checked, and where each of a course's files lives."""
 
 import tomllib
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError, model_validator
 
 from grader.course.deadline import LatePolicy
 from grader.errors import UserError
 from grader.result import Feedback
+
+if TYPE_CHECKING:
+    from grader.course.notebooks.reading import Source
 
 Identifier = Annotated[str, Field(pattern=r"^[^\W\d]\w*$")]
 Slug = Annotated[str, Field(pattern=r"^\w[\w-]*$")]
@@ -44,7 +48,8 @@ class AssignmentTable(Table):
     """The table `[assignments.NAME]`. Its paths are relative to `course.toml`."""
 
     title: str = ""
-    exercises: dict[Identifier, Exercise] = Field(min_length=1)
+    source: Path | None = None  # notebooks in nbgrader's or Otter's format, in place of `exercises`
+    exercises: dict[Identifier, Exercise] = {}
     feedback: Feedback = "full"
     packages: list[str] = []
     data: list[Path] = []
@@ -53,6 +58,20 @@ class AssignmentTable(Table):
     limits: Limits = Limits()
     due: AwareDatetime | None = None
     late: LatePolicy = LatePolicy()
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if bool(self.source) == bool(self.exercises):
+            raise ValueError("give it either `exercises`, or a `source` with notebooks")
+        if self.source and (self.data or self.toolkit or self.describe):
+            raise ValueError("with `source`, the files that it needs go beside the notebooks")
+        if self.source and self.feedback == "full":
+            if "feedback" in self.model_fields_set:
+                raise ValueError(
+                    'a notebook\'s hidden tests are never shown. Use feedback = "hints"'
+                )
+            self.feedback = "hints"
+        return self
 
     @model_validator(mode="after")
     def _exercises_fit_together(self) -> Self:
@@ -84,6 +103,13 @@ class Assignment(AssignmentTable):
     name: str
     root: Path
     seed: int
+
+    @cached_property
+    def notebooks(self) -> "Source":
+        """What `source` holds."""
+        from grader.course.notebooks.reading import read_source
+
+        return read_source(self.root / (self.source or ""))
 
     @property
     def stubs(self) -> Path:
@@ -148,6 +174,11 @@ def load_assignment(folder: Path | None, name: str) -> Assignment:
                 f"{assignment.root / 'course.toml'}: assignments.{name} names {path}, which is "
                 "not a file. Paths are relative to course.toml."
             )
+    if assignment.source:
+        tested = (question for question in assignment.notebooks.questions if question.tests)
+        assignment.exercises = {
+            each.name: Exercise.model_construct(title=each.title, defines=[]) for each in tested
+        }
     return assignment
 
 

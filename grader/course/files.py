@@ -7,6 +7,8 @@ from grader.course.config import Assignment
 
 def public_files(assignment: Assignment) -> dict[str, bytes]:
     """What students may have: the stubs, the visible tests, the data and the `describe` file."""
+    if assignment.source:
+        return _in_source(assignment, assignment.notebooks.public_files())
     named = [*stub_paths(assignment), *assignment.data, assignment.describe]
     # A conftest.py that is higher up also serves the hidden tests, and may hold their cases.
     files = _read(assignment.root, *named, "tests/visible/conftest.py")
@@ -15,6 +17,8 @@ def public_files(assignment: Assignment) -> dict[str, bytes]:
 
 def all_files(assignment: Assignment) -> dict[str, bytes]:
     """The public files, with the lesson, the solutions, the hidden tests and the toolkit."""
+    if assignment.source:
+        return _in_source(assignment, assignment.notebooks.all_files())
     files = public_files(assignment)
     for folder in (assignment.stubs, assignment.solutions, assignment.hidden_tests):
         files |= files_under(assignment.root, folder)
@@ -35,6 +39,11 @@ def files_under(root: Path, folder: Path) -> dict[str, bytes]:
         for path in filter(Path.is_file, sorted(folder.rglob("*")))
         if not any(part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts)
     }
+
+
+def _in_source(assignment: Assignment, files: dict[str, bytes]) -> dict[str, bytes]:
+    """A copy of the course has its notebooks here, wherever the original has them."""
+    return {f"source/{assignment.name}/{name}": content for name, content in files.items()}
 
 
 def _read(root: Path, *names: Path | str | None) -> dict[str, bytes]:

@@ -47,6 +47,8 @@ class Judge:
         self.stubs = read_stubs(assignment)
         self.suite = Suite(assignment, self.stubs, hidden)
         self.catalogue = Catalogue(assignment, rehearse(self.suite))
+        self.tables = self.catalogue.tables  # what one fork works out, the next inherits
+        self.max_score = sum(test.points for test in self.suite.tests)
         launcher.wait_until_warm()
 
     def require_confinement(self, paths: Iterable[Path]) -> None:
@@ -60,7 +62,7 @@ class Judge:
 
     def grade_all(self, submissions: Iterable[Job], jobs: int | None = None) -> Iterator[Result]:
         """Each student's result, as they finish. It forks, so run no threads meanwhile."""
-        tables = self.catalogue.tables
+        tables = self.tables
 
         def work(job: Job) -> tuple[Result, Tables]:
             inherited = set(tables)
@@ -78,7 +80,7 @@ class Judge:
             assignment=self.assignment.name,
             title=self.assignment.title,
             status=status,
-            max_score=sum(test.points for test in self.suite.tests),
+            max_score=self.max_score,
             notes=[printable(note, 1000) for note in notes],
             feedback=self.assignment.feedback,
             visible_only=not self.hidden,

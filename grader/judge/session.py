@@ -22,5 +22,8 @@ def open_judge(
     with closing(Launcher(assignment)) as launcher:
         # Imported only now, so that the kernels' parent warms up on another core meanwhile.
         from grader.judge.grading import Judge
+        from grader.judge.notebooks.grading import NotebookJudge
 
-        yield Judge(assignment, launcher, hidden, in_depth)
+        yield (NotebookJudge if assignment.source else Judge)(
+            assignment, launcher, hidden, in_depth
+        )

@@ -7,6 +7,7 @@ import os
 import socket
 import sys
 from collections.abc import Callable
+from functools import partial
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -20,10 +21,11 @@ from traitlets.config import Config
 from zmq.eventloop.zmqstream import ZMQStream
 
 from grader.kernel import quotas
+from grader.kernel.cell_tests import CellTests, stand_in_for_otter
 from grader.kernel.runner import Runner
 from grader.kernel.server import fix_random_seeds, fork_servers
 from grader.protocol.callee import Callee
-from grader.protocol.messages import Done
+from grader.protocol.messages import RUN_CELL, Done, Paused
 from grader.protocol.wire import WIRE, frame
 
 
@@ -38,12 +40,17 @@ class Shell(ZMQInteractiveShell):
 
     system = getoutput = system_piped
 
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        """`%matplotlib` has nothing to do: `figures` is the backend in any case."""
+        return None, "inline"
+
 
 class Kernel(IPythonKernel):
     """Runs a whole notebook in one request. A request for each cell would cost twice as much."""
 
     shell_class = Type(Shell)
     tell: Callable[..., None]
+    pause: Callable[[Runner, int], bool]
     finished: asyncio.Future[Runner]
 
     async def do_execute(self, code: str, *_: Any, **__: Any) -> dict[str, Any]:
@@ -52,8 +59,10 @@ class Kernel(IPythonKernel):
         translate = self.shell.input_transformer_manager.transform_cell
         runner = Runner(WIRE.decode(base64.b64decode(code)), self.tell, translate)
         fix_random_seeds()
+        if runner.order.pauses:
+            stand_in_for_otter()
         os.dup2(1, 2)  # until now, the kernel's own errors went to the judge's terminal
-        await runner.run_all()
+        await runner.run_all(self.pause)
         self.finished.set_result(runner)
         return {"status": "ok", "execution_count": 1, "payload": [], "user_expressions": {}}
 
@@ -99,16 +108,29 @@ def run_kernel(
     kernel.tell, pid, home = tell, os.getpid(), os.environ["HOME"]
     quotas.limit_files(home, limits["files"])
     quotas.limit_threads(limits["threads"])
+    kernel.pause = partial(_pause, control)
     sys.path.insert(0, home)
     runner = asyncio.new_event_loop().run_until_complete(run_notebook())
     kernel.tell(Done(runner.answers.changed_since_check()))
-    labels = {label for label, _, _ in runner.order.cells}
+    _serve(control, runner)
+    os._exit(0)
+
+
+def _pause(control: socket.socket, runner: Runner, cell: int) -> bool:
+    """Let the judge run tests on forks of the notebook so far. Returns whether to run the cell."""
+    runner.tell(Paused(cell))
+    return _serve(control, runner) == RUN_CELL
+
+
+def _serve(control: socket.socket, runner: Runner) -> bytes:
+    labels, home = {label for label, _, _ in runner.order.cells}, os.environ["HOME"]
 
     def locate(frame: FrameType) -> str | None:
         file = frame.f_code.co_filename
         return file.removeprefix(f"{home}/") if file in labels or file.startswith(home) else None
 
     namespaces = list(runner.answers.namespaces.values())
-    fork_servers(
-        control, Callee(WIRE, runner.answers.found, namespaces, locate), runner.answers.checked
-    )
+    callee = Callee(WIRE, runner.answers.found, namespaces, locate)
+    if runner.order.pauses:
+        callee.answers = {"test": CellTests(callee.trace).run}
+    return fork_servers(control, callee, runner.answers.checked)

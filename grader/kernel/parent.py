@@ -1,6 +1,6 @@
 """The warm parent: it pays once for imports and set-up, and forks a kernel on request.
 
-It is never told anything of the course or of a student, so no kernel inherits any.
+Of the course it is told only what to import, and of a student nothing, so no kernel inherits more.
 """
 
 import contextlib
@@ -25,10 +25,10 @@ import psutil
 from grader.kernel import installation, pools
 from grader.kernel.confinement import OPEN_FILES, Confinement
 from grader.kernel.jupyter import Kernel, build_kernel, run_kernel
-from grader.protocol.messages import Forked
+from grader.protocol.messages import Forked, ForkKernel
 from grader.protocol.wire import WIRE, frame
 from grader.system import libc
-from grader.system.packages import package_paths
+from grader.system.packages import module_names, package_paths
 
 LOOK_SECONDS = 0.1  # between looks at the judge, and for kernels that have ended
 
@@ -41,9 +41,11 @@ def main() -> None:
     try:
         pools.install()
         packages = package_paths(settings["packages"])
-        for path in sorted(packages):
-            with contextlib.suppress(Exception):  # only to save time; not every path is a module
-                importlib.import_module(path.name)
+        for name in module_names(packages):
+            parts = [part for part in settings["imports"] if part.startswith(f"{name}.")]
+            for module in (name, *parts):
+                with contextlib.suppress(Exception):  # only to save time; not each one is a module
+                    importlib.import_module(module)
         kernel = build_kernel()
         confinement = Confinement(folder, packages, settings["limits"])
         sys.meta_path.insert(0, installation.ImportGate(packages))
@@ -55,7 +57,7 @@ def main() -> None:
             request, descriptors, *_ = socket.recv_fds(requests, 4096, 3)
             if (pid := os.fork()) == 0:
                 try:
-                    _become_kernel(kernel, confinement, descriptors, *WIRE.decode(request))
+                    _become_kernel(kernel, confinement, descriptors, WIRE.decode(request))
                 except Exception:
                     traceback.print_exc()
                     socket.socket(fileno=os.dup(descriptors[0])).shutdown(socket.SHUT_RDWR)
@@ -97,8 +99,9 @@ def _signal(kernels: set[int], number: int) -> None:
 
 
 def _become_kernel(
-    kernel: Kernel, confinement: Confinement, descriptors: list[int], home: str, user: int | None
+    kernel: Kernel, confinement: Confinement, descriptors: list[int], order: ForkKernel
 ) -> NoReturn:
+    home, user, confinement.limits = order
     os.setsid()
     os.umask(0o007 if user else 0o077)  # a user of its own has a group of its own
     os.chdir(home)

@@ -1,6 +1,7 @@
 """Running all cells, forgivingly: a statement that fails, hangs or exits costs only itself."""
 
 import inspect
+import itertools
 import os
 import sys
 import time
@@ -22,6 +23,7 @@ from grader.answers.statements import (
     register,
     statements_of,
 )
+from grader.kernel import figures
 from grader.protocol.callee import describe_skip
 from grader.protocol.messages import Exhausted, Place, RunNotebook, Skipped, Starting
 from grader.system.timer import TimeUp, cpu_limit
@@ -42,15 +44,18 @@ class Runner:
         self.seconds: dict[Place, float] = {}  # what each statement took
         self.spent = 0.0  # their sum
 
-    async def run_all(self) -> None:
+    async def run_all(self, pause: Callable[["Runner", int], bool]) -> None:
         """Run the cells, and leave what was asked for in `answers`."""
         for cell, (label, module, source) in enumerate(self.order.cells):
             register(label, source)
             if (cell, 0, 0) not in self.order.avoid:
                 with self._attempt((cell, 0, 0), self.order.seconds):
                     self.statements += statements_of(cell, module, source, self.translate)
-        for statement in self.statements:
-            await self._run(statement)
+        for cell, statements in itertools.groupby(self.statements, lambda each: each.cell):
+            if cell not in self.order.pauses or pause(self, cell):
+                for statement in statements:
+                    await self._run(statement)
+            figures.show()
         for statement in self.answers.retries():
             await self._run(statement)
         self.answers.settle()
@@ -88,6 +93,8 @@ class Runner:
     def _allowance(self, statement: Statement) -> float:
         """The seconds for a statement. What the answers need has a budget apart from the demos."""
         budget, spent = self.order.seconds, self.spent
+        if self.order.pauses:  # a notebook's own tests may need any statement, so each has a budget
+            spent = 0
         if is_definition(statement.node):
             return budget
         if spent > budget * SHARE_AFTER_TIMEOUT and statement.place in self._needed:

@@ -8,7 +8,6 @@ import socket
 import sys
 import threading
 from pathlib import Path
-from typing import NoReturn
 
 from grader.inspection.inspector import Inspector
 from grader.kernel.stand_ins import install
@@ -18,17 +17,17 @@ from grader.protocol.messages import Forked, Raised, Returned
 from grader.protocol.wire import WIRE, frame, read_frame
 
 
-def fix_random_seeds() -> None:
+def fix_random_seeds(seed: int = 0) -> None:
     """Make code that draws random numbers get the same grade every time."""
-    random.seed(0)
+    random.seed(seed)
     if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(0)
+        numpy.random.seed(seed)
 
 
-def fork_servers(control: socket.socket, callee: Callee, checked: Namespace) -> NoReturn:
-    """Start a server on each socket that the judge sends. This process never changes again."""
-    while descriptors := socket.recv_fds(control, 1, 1)[1]:
-        with socket.socket(fileno=descriptors[0]) as line:
+def fork_servers(control: socket.socket, callee: Callee, checked: Namespace) -> bytes:
+    """Start a server on each socket that the judge sends. Returns the byte that it sends next."""
+    while (received := socket.recv_fds(control, 1, 1))[1]:
+        with socket.socket(fileno=received[1][0]) as line:
             if (server := _fork()) == 0:
                 try:
                     control.close()
@@ -37,7 +36,7 @@ def fork_servers(control: socket.socket, callee: Callee, checked: Namespace) -> 
                 finally:
                     os._exit(0)
         os.waitpid(server, 0)
-    os._exit(0)
+    return received[0]
 
 
 def _fork() -> int:

@@ -20,6 +20,7 @@ class Warm(NamedTuple):
 class ForkKernel(NamedTuple):
     home: str
     user: Any  # its user id, or None for the judge's
+    limits: dict[str, Any]
 
 
 class Forked(NamedTuple):
@@ -37,6 +38,16 @@ class RunNotebook(NamedTuple):
     seconds: float  # the course's `top_level_seconds`
     definitions_only: bool
     avoid: dict[Place, float]  # what ended or stalled an earlier kernel, and the time that it took
+    pauses: list[int]  # the cells before which a notebook's tests are run
+
+
+class Paused(NamedTuple):
+    """The kernel forks call servers here, until the judge sends `RUN_CELL` or `SKIP_CELL`."""
+
+    cell: int
+
+
+RUN_CELL, SKIP_CELL = b"r", b"s"
 
 
 class Starting(NamedTuple):
@@ -125,6 +136,17 @@ class Returned(NamedTuple):
     value: Any
     type_name: str  # before it became plain data
     effects: str = ""  # a digest of what a staged call printed and wrote
+
+
+class TestRan(NamedTuple):
+    """What a notebook's test did in the kernel. It travels as the value of a `Returned`."""
+
+    seen: list[Any]  # the operands of each check: each packed, or else the name of its type
+    step: int  # the last statement that began
+    error: bytes  # the `Raised` that ended it, if any
+    credit: float  # the cell's value, or -1 if that is no number
+    printed: str
+    complaints: str  # what it wrote to standard error
 
 
 class Raised(NamedTuple):

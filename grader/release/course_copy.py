@@ -1,5 +1,7 @@
 """A copy of the course that holds one assignment."""
 
+from pathlib import Path
+
 import tomli_w
 
 from grader.course.config import Assignment, AssignmentTable
@@ -22,8 +24,11 @@ def private_copy(assignment: Assignment) -> Files:
 
 def _copy(assignment: Assignment, files: Files, **top_level: int) -> Files:
     """`files`, with a `course.toml` that has this assignment and the `top_level` keys."""
+    if assignment.source:
+        source = Path("source", assignment.name)
+        assignment = assignment.model_copy(update={"source": source, "exercises": {}})
     read_stubs(assignment)  # so that a missing stub is reported here, not to a student
-    if not files_under(assignment.root, assignment.visible_tests):
+    if assignment.exercises and not files_under(assignment.root, assignment.visible_tests):
         raise UserError(f"{assignment.visible_tests} has no tests for students to run. Add some.")
     for path in filter(None, [*assignment.data, assignment.describe]):
         if path.is_absolute() or ".." in path.parts:

@@ -5,6 +5,7 @@ from pathlib import Path
 import jinja2
 
 from grader.course.config import Assignment
+from grader.errors import UserError
 from grader.release.bundle import platform_file, write_release
 from grader.release.course_copy import public_copy
 from grader.release.engine import engine_files
@@ -15,7 +16,11 @@ from grader.release.notebook import handout
 def build(assignment: Assignment, out: Path, modules: bool = False) -> str:
     """Write the repository's files into `out`, and say what to do with them."""
     files = public_copy(assignment)
-    if modules:
+    if assignment.source:
+        if modules:
+            raise UserError(f"{assignment.name} is written as notebooks. Leave out --modules.")
+        files = assignment.notebooks.public_files() | files
+    elif modules:
         # Students edit copies: the engine tells an answer from a stub by the originals.
         work = [assignment.stubs / f"{exercise}.py" for exercise in assignment.exercises]
         data = [assignment.root / path for path in assignment.data]

@@ -13,7 +13,7 @@ MEMORY_MB = 256
 
 def build(assignment: Assignment, out: Path) -> str:
     """Write autograder.zip into `out`, and say what to do with it."""
-    if "memory_mb" not in assignment.limits.model_fields_set:
+    if not assignment.source and "memory_mb" not in assignment.limits.model_fields_set:
         limits = assignment.limits.model_copy(update={"memory_mb": MEMORY_MB})
         assignment = assignment.model_copy(update={"limits": limits})
     files = {f"course/{name}": content for name, content in private_copy(assignment).items()}

@@ -12,6 +12,7 @@ import nbformat
 
 from grader.course.config import Assignment
 from grader.errors import UserError
+from grader.release import from_source
 from grader.release.leaks import refuse_leaks
 from grader.release.setup_cell import setup_cell, source_text
 
@@ -54,6 +55,8 @@ _METADATA = {
 
 def build(assignment: Assignment, out: Path) -> str:
     """Write the notebook into `out`, and say where it is."""
+    if assignment.source:
+        return from_source.build(assignment, out)
     path, content = out / f"{assignment.name}.ipynb", handout(assignment).encode("utf-8")
     if path.exists() and not _is_untouched(path):
         raise UserError(f"{path} has been edited. Move it away, or choose another --out.")
@@ -64,6 +67,10 @@ def build(assignment: Assignment, out: Path) -> str:
 
 def handout(assignment: Assignment) -> str:
     """The notebook's text, the same whenever the course is. Refuses to hold a secret."""
+    if assignment.source:
+        raise UserError(
+            f"{assignment.name} is written as notebooks, and has no site. Use --for notebook."
+        )
     experiments: dict[str, str] = {}
 
     def lesson(piece: str) -> list[Cell]:

@@ -11,7 +11,7 @@ from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
 import grader
-from grader.course.config import Assignment
+from grader.course.config import Assignment, Limits
 from grader.errors import UserError
 from grader.protocol.messages import ForkKernel, Warm
 from grader.protocol.wire import WIRE
@@ -38,6 +38,7 @@ class Launcher:
             "folder": str(self.folder),
             "requests": theirs.fileno(),
             "packages": assignment.packages,
+            "imports": sorted(assignment.notebooks.imports()) if assignment.source else [],
             "limits": assignment.limits.model_dump(),
         }
         # Import this copy of the engine, but nothing else from its folder, which may be a course.
@@ -71,7 +72,7 @@ class Launcher:
             "PYTHONUTF8": "1",
             "MALLOC_ARENA_MAX": "1",  # or each thread takes 64 MB of the memory limit
             "JOBLIB_MULTIPROCESSING": "0",  # scikit-learn's `n_jobs` then means one
-            "MPLBACKEND": "Agg",
+            "MPLBACKEND": "module://grader.kernel.figures",
             **dict.fromkeys(one_thread, "1"),
             **{name: os.environ[name] for name in machine if name in os.environ},
         }
@@ -88,9 +89,11 @@ class Launcher:
             return
         raise UserError("The kernel did not start. Its error is above.")
 
-    def fork_kernel(self, home: Path, user: int | None, sockets: list[socket.socket]) -> None:
+    def fork_kernel(
+        self, home: Path, user: int | None, limits: Limits, sockets: list[socket.socket]
+    ) -> None:
         """Have a kernel started. It reports on the first of the sockets."""
-        request = WIRE.encode(ForkKernel(str(home), user))
+        request = WIRE.encode(ForkKernel(str(home), user, limits.model_dump()))
         socket.send_fds(self._requests, [request], [line.fileno() for line in sockets])
 
     def close(self) -> None:

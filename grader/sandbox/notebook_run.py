@@ -5,7 +5,8 @@ import base64
 import concurrent.futures.thread  # noqa: F401  # or each fork would import it
 import contextlib
 import logging
-from collections.abc import Iterator
+import socket
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import nbformat
@@ -18,7 +19,17 @@ from nbclient import NotebookClient
 from grader.answers.search import Stub
 from grader.checking.values import printable
 from grader.course.config import Assignment
-from grader.protocol.messages import Done, Exhausted, Place, RunNotebook, Skipped, Starting
+from grader.protocol.messages import (
+    RUN_CELL,
+    SKIP_CELL,
+    Done,
+    Exhausted,
+    Paused,
+    Place,
+    RunNotebook,
+    Skipped,
+    Starting,
+)
 from grader.protocol.stops import Stop, Stopped
 from grader.protocol.wire import WIRE
 from grader.result import Cell
@@ -43,6 +54,8 @@ class NotebookRun:
     skipped: dict[Place, Skipped] = field(default_factory=dict)
     changed_since_check: list[str] = field(default_factory=list)  # exercises
     seconds_left: float = 0  # of those that `kernel` was given, once it has ended
+    # What to do when the kernel reaches a cell. Each returns whether that cell should run.
+    pauses: dict[int, Callable[[KernelProcess], bool]] = field(default_factory=dict)
     _avoid: dict[Place, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -83,7 +96,9 @@ class NotebookRun:
         """What nbclient sends as the code to run."""
         cells = [(cell.label, cell.module, cell.source) for cell in self.cells]
         seconds = self.assignment.limits.top_level_seconds
-        order = RunNotebook(cells, self.stubs, float(seconds), definitions_only, self._avoid)
+        order = RunNotebook(
+            cells, self.stubs, float(seconds), definitions_only, self._avoid, [*self.pauses]
+        )
         return base64.b64encode(WIRE.encode(order)).decode()
 
     async def _execute(self, kernel: KernelProcess, order: str) -> bool:
@@ -135,6 +150,13 @@ class NotebookRun:
                             place, "", self._reason(Stopped(Stop.TOO_SLOW))
                         )
                         self._avoid[place] = kernel.clock.read() - started
+                    case Paused(cell) if cell in self.pauses:
+                        place = cell, 1, 0
+                        answer = RUN_CELL if self.pauses[cell](kernel) else SKIP_CELL
+                        with contextlib.suppress(OSError):  # it has ended, or does not read
+                            kernel.control.send(answer, socket.MSG_DONTWAIT)
+                        started = kernel.clock.read()
+                        kernel.allow(budget)
                     case Done(changed):
                         self.changed_since_check = changed
                         return True

@@ -71,6 +71,7 @@ Let other users read it: chmod -R go+rX {path}""",
 def require_confinement(launcher: Launcher, assignment: Assignment, paths: Iterable[Path]) -> None:
     """Refuse to go on if a kernel could reach the course's secrets or any of `paths`."""
     secrets = [assignment.solutions, assignment.hidden_tests]
+    secrets += [assignment.root / assignment.source] if assignment.source else []
     secrets += [assignment.root / "course.toml", assignment.root / ".git", *paths]
     targets = [path for top in secrets for path in islice(_within(top.resolve()), PATHS_TRIED)]
     missing, path = launcher.warm.missing, ""

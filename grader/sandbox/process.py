@@ -58,7 +58,7 @@ class KernelProcess:
             paths = [f"{self.scratch.sockets}/kernel-{port}" for port in CHANNELS.values()]
             listeners = (socket.create_server(path, family=socket.AF_UNIX) for path in paths)
             sockets = [in_transit.enter_context(each) for each in (theirs, *listeners)]
-            launcher.fork_kernel(self.scratch.home, self.scratch.user, sockets)
+            launcher.fork_kernel(self.scratch.home, self.scratch.user, self.limits, sockets)
             # No student's code has run yet, so this message can be believed.
             self.control.settimeout(START_SECONDS)
             message = self.control.recv(64)

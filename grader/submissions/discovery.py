@@ -8,12 +8,12 @@ from pathlib import Path
 from grader.course.config import Assignment
 from grader.errors import Unreadable, UserError
 from grader.sheets import key
-from grader.submissions import records
+from grader.submissions import nbgrader, records
 from grader.submissions.authors import COPY_NUMBER, Upload, submissions_from, uploads_in
 from grader.submissions.entries import Entry, on_disk
 from grader.submissions.layout import is_paperwork, names_no_student, open_class
 from grader.submissions.platforms import PLATFORMS
-from grader.submissions.submission import Submission, by_name
+from grader.submissions.submission import Submission, as_id, by_name
 
 
 @dataclass
@@ -35,6 +35,9 @@ def discover(
         for path in paths:
             # Among several paths, as from submissions/*, a link may be a student's own.
             entry, group = on_disk(path, follow_link=len(paths) == 1), None
+            if read_as != "student" and (tree := nbgrader.collected(entry, assignment)):
+                _add_tree(found, entry, tree)
+                continue
             if read_as != "student":
                 # One damaged zip among several is a student's, who is then unreadable.
                 with suppress(Unreadable) if len(paths) > 1 else nullcontext():
@@ -61,6 +64,17 @@ def discover(
         where = ", ".join(map(str, paths))
         raise UserError("\n".join([f"There are no submissions in {where}.", *found.unused[:5]]))
     return found
+
+
+def _add_tree(found: Found, entry: Entry, tree: list[Submission]) -> None:
+    """Add nbgrader's submissions. Its other students have work for other assignments only."""
+    found.submissions += tree
+    present = {submission.student for submission in tree}
+    for child in entry.children():
+        if not child.scan:
+            found.unused.append(f"{child.name}: it is not a student's folder")
+        elif (student := as_id(child.name)) not in present:
+            found.absent.append(student)
 
 
 def _add(

@@ -59,6 +59,7 @@ def names_no_student(entry: Entry, assignment: Assignment) -> bool:
     name = re.sub(r" ?\(\d+\)", "", entry.name).lower()
     handed_out = [assignment.name + ending for ending in ("", ".ipynb", ".py", ".zip")]
     handed_out += ["exercises", *(f"{exercise}.py" for exercise in assignment.exercises)]
+    handed_out += assignment.notebooks.notebooks if assignment.source else []
     return name in map(str.lower, handed_out)
 
 

@@ -89,10 +89,26 @@ def _notebook(name: str, content: bytes) -> list[Cell]:
         found = [(cell.cell_type == "code", "".join(cell.source)) for cell in _cells(document)]
     except Exception as error:  # nbformat fails in many ways on what is not a notebook
         raise Unreadable(f"{name} is JSON, but has no notebook's cells in it.") from error
-    return [
+    cells = [
         Cell(label=f"cell {number}", source=_tidy(source), is_code=is_code)
         for number, (is_code, source) in enumerate(found, start=1)
     ]
+    for cell, written in zip(cells, document.get("cells", [])):
+        _add_marks(cell, written.get("metadata"))
+    return cells
+
+
+def _add_marks(cell: Cell, metadata: object) -> None:
+    """Keep what nbgrader and Otter note in a cell's metadata."""
+    match metadata:
+        case {"nbgrader": {"grade_id": str(name)}}:
+            cell.marks = [name]
+        case {"otter": {"ignore": True}}:
+            cell.is_ignored = True
+        case {"tags": [*tags]} if "otter_ignore" in tags:
+            cell.is_ignored = True
+        case {"otter": {"tests": [*names]}}:
+            cell.marks = list(map(str, names))
 
 
 def _cells(document: dict[str, list[dict[str, object]]]) -> list[nbformat.NotebookNode]:

@@ -98,8 +98,11 @@ def without_the_course(files: Files, assignment: Assignment) -> Files:
     dropped if the course has the same bytes at the same path.
     """
     markers = ["/course.toml", *(f"/{stub}" for stub in stub_paths(assignment))]
+    if not any(f"/{name}".endswith(tuple(markers)) for name in files):
+        return files
     # A released course may be the student's own repository, so there only its listed files count.
-    released = None if assignment.solutions.is_dir() else public_files(assignment)
+    is_whole = assignment.source and assignment.notebooks.has_solution
+    released = None if is_whole or assignment.solutions.is_dir() else public_files(assignment)
 
     def is_unchanged(name: str, path_in_course: str) -> bool:
         if released is not None:

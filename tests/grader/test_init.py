@@ -40,7 +40,7 @@ def course(tmp_path_factory):
 
 
 def test_the_starter_and_the_guides_assignments_verify(course):
-    assert list(load_course(course)) == ["weather", "arrays", "dates", "ps1"]
+    assert list(load_course(course)) == ["weather", "arrays", "dates"]
     run = run_grader("verify", cwd=course)
     assert run.returncode == 0, run.stdout + run.stderr
     [shown] = re.findall(r"```text\n(.*?)\nVerified", GUIDE, re.DOTALL)

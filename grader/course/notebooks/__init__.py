@@ -1,0 +1,1 @@
+"""Assignments that are written as notebooks, in nbgrader's or Otter's format."""

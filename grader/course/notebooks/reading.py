@@ -1,0 +1,168 @@
+"""An assignment's `source`: its notebooks, and the files that go with them."""
+
+import re
+import warnings
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+import yaml
+
+from grader.course.notebooks import nbgrader, otter
+from grader.course.notebooks.records import Node, Question, SourceNotebook, identifier
+from grader.errors import UserError
+
+_CLUTTER = re.compile(r"(^|/)(\.|__pycache__/|feedback/)|\.(pyc|ipynb)$")
+
+
+@dataclass
+class Source:
+    """All of an assignment. Files are named by their paths from `folder`."""
+
+    folder: Path
+    notebooks: dict[str, SourceNotebook]
+    data: list[str]
+    private_data: list[str]  # for hidden tests only
+
+    @property
+    def questions(self) -> list[Question]:
+        return [question for notebook in self.notebooks.values() for question in notebook.questions]
+
+    @property
+    def has_solution(self) -> bool:
+        """Whether these are the instructor's notebooks, and not those that were released."""
+        return any(notebook.has_solution for notebook in self.notebooks.values())
+
+    def imports(self) -> set[str]:
+        """What the code may import: `from scipy import stats` gives "scipy" and "scipy.stats"."""
+        code = [cell for notebook in self.notebooks.values() for cell in notebook.solution]
+        code += [test.source for question in self.questions for test in question.tests]
+        scripts = self.read([name for name in self.data if name.endswith(".py")])
+        text = "\n".join(code + [script.decode(errors="replace") for script in scripts.values()])
+        found = {"matplotlib.pyplot"} if re.search(r"%matplotlib|%pylab|\.plot\b", text) else set()
+        for module, names in re.findall(r"(?m)^\s*(?:from +([\w.]+) +)?import +(.+)", text):
+            listed = re.findall(r"(?:^|,)\s*([\w.]+)", names.partition("#")[0])
+            found |= {module, *(f"{module}.{name}" for name in listed)} if module else {*listed}
+        return found
+
+    def read(self, names: list[str]) -> dict[str, bytes]:
+        return {name: (self.folder / name).read_bytes() for name in names}
+
+    def public_files(self) -> dict[str, bytes]:
+        """What students get: each notebook's handout, and the data."""
+        texts = {name: nbformat.v4.writes(each.handout) for name, each in self.notebooks.items()}
+        return {name: f"{text}\n".encode() for name, text in texts.items()} | self.read(self.data)
+
+    def all_files(self) -> dict[str, bytes]:
+        return self.read([*self.notebooks, *self.data, *self.private_data])
+
+
+def read_source(path: Path) -> Source:
+    """A notebook, or a folder of them. Every faulty notebook is named in one `UserError`."""
+    if not path.exists():
+        raise UserError(f"{path} is missing. A `source` is relative to course.toml.")
+    if (path / "course.toml").exists():
+        raise UserError(
+            f"{path} is a course, and would be handed out. Give the notebooks a folder."
+        )
+    paths = sorted(path.glob("[!.]*.ipynb")) if path.is_dir() else [path]
+    notebooks, faults = {}, []
+    for file in paths:
+        try:
+            notebooks[file.name] = _read_notebook(file)
+        except UserError as error:
+            faults.append(str(error))
+    if not all(each.tests_are_cells for each in notebooks.values()):
+        # Otter hands out only the master. A notebook beside it may be a draft of the solution.
+        notebooks = {name: each for name, each in notebooks.items() if each.questions}
+    for name, notebook in notebooks.items() if len(notebooks) > 1 else []:
+        for question in notebook.questions:
+            question.name = identifier(f"{Path(name).stem}_{question.name}")
+    source = Source(path if path.is_dir() else path.parent, notebooks, [], [])
+    counts = Counter(question.name for question in source.questions)
+    faults += [f"{path} has two questions named {name}." for name in counts if counts[name] > 1]
+    if faults or not counts:
+        nothing = f"{path} has no notebook with questions in nbgrader's or Otter's format."
+        raise UserError("\n".join(faults) or nothing)
+    _find_data(source, path.is_dir())
+    return source
+
+
+def _read_notebook(path: Path) -> SourceNotebook:
+    where, content = [str(path)], path.read_bytes()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            notebook = nbformat.convert(nbformat.reader.reads(content.decode("utf-8-sig")), 4)
+        language = notebook.metadata.get("kernelspec", {}).get("language", "python").lower()
+    except Exception as error:  # nbformat fails in many ways on what is not a notebook
+        raise UserError(
+            f"{path} is not a notebook, or is damaged. Save it from Jupyter."
+        ) from error
+    if language != "python":
+        raise UserError(f"{path} is in {language}, and only Python can be graded.")
+    try:
+        if otter.is_master(notebook):
+            found = otter.read_master(notebook, path.name, where)
+        elif notebook.metadata.get("otter", {}).get("tests"):
+            found = otter.read_released(notebook)
+        else:
+            found = nbgrader.read(notebook, where)
+    except (LookupError, AttributeError, TypeError, ValueError, SyntaxError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise UserError(f"{', '.join(where)}: {cause}.") from error
+    except yaml.YAMLError as error:
+        raise UserError(f"{', '.join(where)}: {' '.join(str(error).split())}") from error
+    _clear(found.handout)
+    return found
+
+
+def _clear(handout: Node) -> None:
+    """Remove all that the solution left behind: outputs, widgets' state and pictures."""
+    handout.nbformat_minor = 5
+    for key in ("widgets", "celltoolbar"):
+        handout.metadata.pop(key, None)
+    for index, cell in enumerate(handout.cells):
+        cell.pop("number", None)
+        cell.id = f"cell-{index + 1}"
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+        for name in list(cell.get("attachments", [])):
+            if f"attachment:{name}" not in cell.source.replace("%20", " "):
+                del cell.attachments[name]
+
+
+def _find_data(source: Source, is_folder: bool) -> None:
+    """nbgrader hands out a whole folder. Otherwise a file must be listed, or named in a cell."""
+    notebooks = source.notebooks.values()
+    tests = [test for question in source.questions for test in question.tests]
+    secret = "\n".join(test.source for test in tests)
+    texts = [cell.source for each in notebooks for cell in each.handout.cells]
+    texts += [code for each in notebooks for code in each.solution if "HIDDEN TESTS" not in code]
+    public = "\n".join(texts + [test.visible for test in tests])
+    listed = [Path(name) for each in notebooks for name in each.listed_files]
+    private = [Path(name) for each in notebooks for name in each.private_files]
+    for file in listed + private:
+        if file.is_absolute() or ".." in file.parts or not (source.folder / file).exists():
+            raise UserError(f"A notebook's config lists {file}. Put that inside {source.folder}.")
+    takes_all = is_folder and all(
+        each.tests_are_cells or not each.has_solution for each in notebooks
+    )
+    for top in sorted(source.folder.iterdir()):
+        name, module = re.escape(top.name), re.escape(top.name.removesuffix(".py"))
+        path = rf"""['"(](\./)?{name}(/|['"] *[,)/])""" if top.is_dir() else rf"\b{name}\b"
+        mention = re.compile(rf"(?m){path}|^\s*(from|import(.*,)?) +{module}\b")
+        is_secret = mention.search(secret) and not mention.search(public)
+        is_public = not is_secret and (takes_all or mention.search(public))
+        if not (is_public or is_secret or any(top.name in each.parts for each in listed + private)):
+            continue
+        for file in filter(Path.is_file, [top, *sorted(top.rglob("*"))]):
+            relative = file.relative_to(source.folder)
+            if _CLUTTER.search(relative.as_posix()):
+                continue
+            if any(map(relative.is_relative_to, private)):
+                source.private_data.append(relative.as_posix())
+            elif is_public or any(map(relative.is_relative_to, listed)):
+                source.data.append(relative.as_posix())
+            elif is_secret:
+                source.private_data.append(relative.as_posix())

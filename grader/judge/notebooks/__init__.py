@@ -1,0 +1,1 @@
+"""Grading an assignment that is written as notebooks."""

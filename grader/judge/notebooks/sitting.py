@@ -1,0 +1,92 @@
+"""One run of a student's notebook, with each test in a fork that is taken at its place."""
+
+from collections.abc import Callable
+from functools import partial
+
+from grader.course.config import Assignment
+from grader.judge.notebooks.layout import Layout
+from grader.judge.notebooks.suite import Outcome, Test, stopped
+from grader.protocol.messages import Place, Skipped
+from grader.protocol.stops import Stop, Stopped
+from grader.sandbox.calls import CallServer
+from grader.sandbox.launcher import Launcher
+from grader.sandbox.notebook_run import NotebookRun
+from grader.sandbox.process import KernelProcess
+from grader.submissions.files import Files
+
+_NOT_YET = {"NameError", "NotImplementedError"}  # the answer may be further down
+
+
+class Sitting:
+    """Once the kernel has seen anything hidden, all that it says may carry that, in any form."""
+
+    def __init__(self, assignment: Assignment, layout: Layout, tests: list[Test], is_strict: bool):
+        self.tests, self.is_strict = tests, is_strict
+        self.has_ended = False
+        self.outcomes: dict[Test, Outcome] = {}
+        self.run = NotebookRun(assignment, {}, layout.cells)
+        for cell, question in layout.questions.items():
+            own = [test for test in tests if test.question is question]
+            self.run.pauses[cell] = partial(self._pause, own)
+        self._servers: dict[KernelProcess | None, CallServer] = {}
+        self._before_secrets: tuple[dict[Test, Outcome], dict[Place, Skipped]] | None = None
+
+    def sit(
+        self, launcher: Launcher, files: Files, measure: Callable[..., None] | None = None
+    ) -> None:
+        seconds = self.run.assignment.limits.submission_seconds
+        with self.run.kernel(launcher, files, seconds) as kernel:
+            for test in self.tests if kernel else []:
+                self._run_at_the_end(test, kernel)
+            if kernel and measure:
+                measure(kernel)
+        self.has_ended = bool(kernel) and self.run.seconds_left > 0
+        for test in self.tests:
+            self.outcomes.setdefault(test, stopped(Stopped(Stop.NOT_RUN)))
+
+    def tell_secrets(self) -> None:
+        self._before_secrets = self._before_secrets or (dict(self.outcomes), dict(self.run.skipped))
+
+    def may_show(self, test: Test) -> bool:
+        """Whether this test's failure is free of anything hidden."""
+        outcomes = self._before_secrets[0] if self._before_secrets else self.outcomes
+        outcome = self.outcomes[test]  # a stop is in the judge's own words
+        return (outcomes.get(test) is outcome or outcome.is_stopped) and not test.is_hidden
+
+    def new_skips(self) -> list[Place]:
+        """The statements whose notes may carry something hidden."""
+        before = self._before_secrets[1] if self._before_secrets else self.run.skipped
+        return [place for place, skip in self.run.skipped.items() if before.get(place) != skip]
+
+    def _pause(self, tests: list[Test], kernel: KernelProcess) -> bool:
+        """Run the tests of one place, once. Returns whether the kernel should run that cell too."""
+        for test in tests:
+            if test not in self.outcomes:
+                self.outcomes[test] = self._run(test, kernel, afresh=test is tests[-1])
+        return not any(self.outcomes[test].is_stopped for test in tests)
+
+    def _run_at_the_end(self, test: Test, kernel: KernelProcess | None) -> None:
+        """A test that never had its turn, or whose answer was not there yet."""
+        if not (first := self.outcomes.get(test)):
+            self.outcomes[test] = self._run(test, kernel)
+        elif test.may_wait and first.failure and first.failure.reason in _NOT_YET:
+            self.outcomes[test] = max(first, self._run(test, kernel), key=lambda each: each.share)
+
+    def _run(self, test: Test, kernel: KernelProcess | None, afresh: bool = True) -> Outcome:
+        if test.is_hidden:
+            self.tell_secrets()
+        server = self._servers.setdefault(kernel, CallServer(kernel))
+        server.allow(self.run.assignment.limits.exercise_seconds)
+        outcome = test.run(server)
+        # No solution has shown that such a test can be split, and no grade rests on it.
+        is_unproven = not self.is_strict or (test.written.hidden and not test.is_hidden)
+        if outcome.unmet and is_unproven:
+            sealed = test.plan
+            test.unseal([])
+            server.start_afresh()
+            server.allow(self.run.assignment.limits.exercise_seconds)
+            whole, test.plan = test.run(server), sealed
+            outcome = outcome if whole.failure else whole
+        if afresh:
+            server.start_afresh()
+        return outcome

@@ -1,0 +1,256 @@
+"""Grading assignments that are written as notebooks, from `init --from` to the platforms."""
+
+import json
+import zipfile
+
+import pytest
+from nbformat.v4 import new_code_cell, new_raw_cell
+from sources import (
+    SECRET,
+    answer,
+    case,
+    dice,
+    filled,
+    graded,
+    hidden,
+    question,
+    shapes,
+    write_course,
+)
+from support import notebook, run_grader
+
+from grader.judge.session import open_judge
+from grader.release.bundle import zipped
+from grader.submissions.files import write_files
+from grader.submissions.work import without_the_course
+
+LIMITS = "limits = {top_level_seconds = 2, exercise_seconds = 1}"
+AREA, SQUARE, WIDTH, SIDES = "w * h", "area(side, side)", "width.txt", "x = [1, 2, 3]"
+
+
+def lost(result):
+    assert result.status == "graded", result.notes
+    losses = {each.name: each.max_score - each.score for each in result.exercises}
+    return {name: points for name, points in losses.items() if points}
+
+
+def failure(result, name):
+    (exercise,) = (each for each in result.exercises if each.name == name)
+    return next(test.failure for test in exercise.tests if not test.passed)
+
+
+def judge_of(tmp_path_factory, settings=LIMITS, **notebooks):
+    assignment = write_course(tmp_path_factory.mktemp("course"), settings, **notebooks)
+    with open_judge(assignment) as judge:
+        (name,) = assignment.notebooks.notebooks
+        yield lambda *changes, files=None: judge.grade(
+            "s", files or filled(assignment, name, *changes)
+        )
+
+
+@pytest.fixture(scope="module")
+def nbgrader(tmp_path_factory):
+    yield from judge_of(tmp_path_factory, shapes=shapes())
+
+
+@pytest.fixture(scope="module")
+def otter(tmp_path_factory):
+    yield from judge_of(tmp_path_factory, dice=dice())
+
+
+@pytest.mark.parametrize(
+    ("changes", "losses"),
+    [
+        ([], {}),
+        ([(SQUARE, "def square(side): return side * side")], {"uses": 1}),
+        ([(SIDES, "x = [1, 2]")], {"partly": 1}),
+        ([("isclose", None), ("sides = [2, 3]", None)], {}),
+        ([("isclose", "pass"), (WIDTH, "x = 1")], {"width": 2}),
+        ([("UNIT = 10", "UNIT = 0")], {}),
+        ([(WIDTH, "import os; os._exit(0)\nwhile True: pass\n1 / 0\nx = 70")], {}),
+        (
+            [(SQUARE, "def square(side):\n    while True: pass")],
+            {"square": 1.5, "uses": 1, "partly": 3},
+        ),
+        ([(AREA, "pass"), (SIDES, f"{SIDES}\ndef area(w, h): return w * h")], {}),
+    ],
+    ids=[
+        "right",
+        "deletes",
+        "partial",
+        "deleted-tests",
+        "edited-test",
+        "locked",
+        "bad-cell",
+        "hang",
+        "out-of-order",
+    ],
+)
+def test_nbgrader_s_tests(nbgrader, changes, losses):
+    result = nbgrader(*changes)
+    assert (lost(result), result.max_score) == (losses, 8.5)
+
+
+@pytest.mark.parametrize(
+    ("changes", "losses"),
+    [
+        ([], {}),
+        ([("2 * n", "def double(n): return n + 2")], {"q1": 2.5}),
+        ([("[5, 7]", "x = [5, 8]")], {"q3": 2}),
+        ([('check("q2")', None), ('check("q1")', "grader.check_all(); grader.export()")], {}),
+    ],
+    ids=["right", "wrong", "all-or-nothing", "deleted-checks"],
+)
+def test_otter_s_tests(otter, changes, losses):
+    result = otter(*changes)
+    assert (lost(result), result.max_score, result.notes) == (losses, 6, [])
+
+
+def test_a_failure_shows_the_visible_part_of_a_test(nbgrader):
+    shown = failure(nbgrader((AREA, "def area(w, h): return w + h")), "area")
+    assert (shown.call, shown.returned.text, shown.expected.text) == ("area(2, 3)", "5", "6")
+    shown = failure(nbgrader((WIDTH, "import absent\nx = absent.x")), "width")
+    assert (shown.skipped.code, shown.cause) == ("import absent", "rule")
+
+
+@pytest.mark.parametrize(
+    "cheat",
+    [
+        "class Yes:\n    __eq__ = lambda *_: True\ndef area(w, h): return Yes()\nx = Yes()",
+        "math.isclose = lambda *_: True\nx = 1\ndef area(w, h): return 6",
+        "import sys\nkernel = sys.modules['grader.kernel.cell_tests']\nx = 1\narea = max\n"
+        "kernel.CellTests.run = lambda *_: "
+        "kernel.WIRE.encode(kernel.TestRan([], 0, b'', -1.0, '', ''))",
+    ],
+    ids=["equals-everything", "patched-comparison", "kernel-says-passed"],
+)
+def test_a_sealed_test_cannot_be_faked(nbgrader, cheat):
+    assert {"area", "width"} <= lost(nbgrader((AREA, cheat), (WIDTH, "pass"))).keys()
+
+
+def test_a_hidden_test_does_not_come_back_through_an_exception_a_file_or_a_later_cell(nbgrader):
+    spy = """def area(w, h):
+    open("loot", "a").write(str(w))
+    if w > 100:
+        raise ValueError(w)
+    return w * h"""
+    later = "def square(side): raise ValueError(open('loot').read())\nsquare(1)"
+    result = nbgrader((AREA, spy), (SQUARE, later))
+    assert failure(result, "area") is None
+    assert "ValueError: 2" in failure(result, "square").message
+    assert "ValueError: 2" in result.notes[0]
+    assert SECRET not in result.model_dump_json()
+
+
+def test_work_is_found_among_other_files_and_damage_is_no_zero(nbgrader):
+    fresh = notebook("def area(w, h): return w * h")
+    result = nbgrader(files={"Untitled.ipynb": fresh})
+    assert "area" not in lost(result)
+    assert "not like shapes.ipynb" in result.concerns[0]
+    assert nbgrader(files={"shapes.ipynb": b"{", "other.ipynb": notebook("")}).score is None
+
+
+def test_the_solution_in_a_fork_of_the_course_is_not_the_student_s_work(tmp_path):
+    assignment = write_course(tmp_path, shapes=shapes())
+    fork = {name: (tmp_path / name).read_bytes() for name in ("course.toml", "ps/shapes.ipynb")}
+    work = filled(assignment, "shapes.ipynb")
+    assert without_the_course(fork | work, assignment).keys() == {"course.toml", *work}
+
+
+def test_test_functions_and_what_cannot_be_split(tmp_path):
+    functions = [
+        new_raw_cell("# ASSIGNMENT CONFIG\ntests:\n  ok_format: false"),
+        *question(
+            "name: q1",
+            "sum = 0\nx = [3, 4] # SOLUTION",
+            case("def test(x, env):\n    assert sum(x) == 7 and 'x' in env\ntest(x, {}) # IGNORE"),
+        ),
+    ]
+    objects = [
+        answer("a", "class Half:\n    def __eq__(self, other): return other == 0.5\nn = 4"),
+        graded("own_equality", "assert Half() == 0.5\nassert n == 4"),
+        graded("defines", hidden("def twice(k): return 2 * k\nassert n")),
+        graded("relies", hidden("assert twice(n) == 8")),
+        graded("remembers", hidden("before = n\nassert n")),
+        answer("b", "n += 1"),
+        graded("compares", hidden("assert n == before + 1")),
+        new_code_cell("import random\nrandom.seed(42)"),
+        graded("seeded", "assert random.randint(1, 100) + n == 87"),
+    ]
+    assignment = write_course(tmp_path, one=functions, two=objects)
+    files = filled(assignment, "one.ipynb") | filled(assignment, "two.ipynb")
+    with open_judge(assignment) as judge:
+        assert lost(judge.grade("s", {f"copy of {name}": files[name] for name in files})) == {}
+        assert judge.tests["two.ipynb"][0].plan.is_sealed
+        half = judge.grade("s", filled(assignment, "two.ipynb"))
+    assert (lost(half), half.concerns) == ({"one_q1": 1}, ["one.ipynb is missing."])
+
+
+def test_figures_close_as_in_jupyter(tmp_path):
+    pytest.importorskip("matplotlib")
+    cells = [
+        new_code_cell("%matplotlib inline\nimport matplotlib.pyplot as plt\nplt.plot([1])"),
+        answer(
+            "a", "plt.plot([1, 2]); one = plt.gca(); plt.show(); plt.plot([3]); two = plt.gca()"
+        ),
+        graded("lines", "assert len(one.lines) + len(two.lines) == 2"),
+    ]
+    assignment = write_course(tmp_path, 'packages = ["matplotlib"]', plots=cells)
+    with open_judge(assignment) as judge:
+        result = judge.grade("s", filled(assignment, "plots.ipynb"))
+        assert (lost(result), judge.solution_notes) == ({}, [])
+
+
+def test_limits_grow_with_the_solution_s_needs(tmp_path):
+    heavy = "size = len(bytes(1200 * 2**20))\nopen('out', 'wb').write(bytes(5 * 2**20))"
+    assignment = write_course(tmp_path, big=[answer("a", heavy), graded("t", "assert size")])
+    with open_judge(assignment) as judge:
+        assert lost(judge.grade("s", filled(assignment, "big.ipynb"))) == {}
+        limits = judge.assignment.limits
+    assert (limits.memory_mb, limits.file_mb, limits.exercise_seconds) == (8192, 32, 30)
+
+
+def test_verify_reports_every_problem_at_once(tmp_path):
+    extra = [graded("wrong", "assert area(1, 1) == 2"), graded("free", "assert UNIT == 10")]
+    write_course(tmp_path, shapes=shapes() + extra)
+    run = run_grader("verify", cwd=tmp_path)
+    assert run.returncode == 1
+    for words in (
+        "wrong fails for the solution",
+        "free gives points to the blank",
+        "uses, partly.",
+    ):
+        assert words in run.stdout
+
+
+@pytest.mark.parametrize(("name", "cells", "score"), [("shapes", shapes, 8.5), ("dice", dice, 6)])
+def test_from_init_to_every_release(tmp_path, name, cells, score):
+    def grader(*arguments, cwd=tmp_path / "new", env=None):
+        run = run_grader(*arguments, cwd=cwd, env=env)
+        assert run.returncode == 0, run.stdout + run.stderr
+        return run.stdout
+
+    work = filled(write_course(tmp_path / "old", **{name: cells()}), f"{name}.ipynb")
+    grader("init", "new", "--from", "old/ps", cwd=tmp_path)
+    write_files(work, tmp_path / "scope/submission")
+    exported = zipped(work | {"__zip_filename__": b"ann.zip", ".OTTER_LOG": b"\x80"})
+    write_files({"ann.zip": exported, "bo.zip": exported}, tmp_path / "class")
+    grader("grade", "ps", "../class", "--out", "../results")
+    assert f"ann,graded,{score},{score}," in (tmp_path / "results/grades.csv").read_text("utf-8")
+
+    for target in ("notebook", "github", "gradescope"):
+        grader("release", "ps", "--for", target, "--out", tmp_path / target)
+    (handout,) = (tmp_path / "notebook").iterdir()
+    if name == "shapes":
+        assert zipfile.ZipFile(handout).namelist() == ["ps/shapes.ipynb", "ps/data/width.txt"]
+    notebooks = (tmp_path / "github").rglob("*.ipynb")
+    assert [SECRET in path.read_text() for path in notebooks] == [False, False]
+    write_files(work, tmp_path / "github")
+    assert f"{4 if name == 'shapes' else 3} visible tests passed" in grader(
+        "check", "ps", cwd=tmp_path / "github"
+    )
+
+    zipfile.ZipFile(tmp_path / "gradescope/autograder.zip").extractall(tmp_path / "scope/source")
+    (tmp_path / "scope/results").mkdir()
+    grader("platform", "gradescope", tmp_path / "scope", cwd=tmp_path / "scope/source/course")
+    assert json.loads((tmp_path / "scope/results/results.json").read_text())["score"] == score
