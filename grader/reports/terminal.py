@@ -44,7 +44,9 @@ def _exercise(exercise: ExerciseResult, visible_only: bool, width: int) -> Itera
     points += f"{' visible' * visible_only} points"
     yield click.style(f"{word}  {plain(exercise.title)}: {points}", fg=colour, bold=True)
     for known in exercise.hints:
-        yield click.style(_paragraph(f"Likely mistake: {known.hint}", width), bold=True)
+        yield click.style(
+            _paragraph(" ".join(["Likely mistake:", *known.hint.split()]), width), bold=True
+        )
     yield from (f"      {line}" for line in explain_clues(exercise.suspects, exercise.clues))
     if exercise.stand_ins:
         yield _paragraph(charged_once(exercise), width)

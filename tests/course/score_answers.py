@@ -4,6 +4,8 @@
 each answer's score. The source runs after the reference's, unconfined: give it only our own code.
 """
 
+import contextlib
+import io
 import json
 import sys
 import tempfile
@@ -36,7 +38,7 @@ def main(course, name):
     suite = Suite(assignment, read_stubs(assignment), hidden=True)
     rehearse(suite)
     scores = {}
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
         for number, (answer, (exercise, source)) in enumerate(json.load(sys.stdin).items()):
             path = Path(folder, f"{number}.py")
             path.write_text(source, encoding="utf-8")

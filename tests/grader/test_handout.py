@@ -256,7 +256,7 @@ def test_no_hints_where_feedback_is_only_a_score(tmp_path):
 @pytest.mark.parametrize(
     ("file", "text", "message"),
     [
-        ("tests/visible/shop/test_quiz.py", "def test_it(student, tmp_path): pass", "tmp_path"),
+        ("tests/visible/shop/test_quiz.py", "def test_it(student, caplog): pass", "caplog"),
         ("tests/visible/shop/test_quiz.py", "from pytest import warns", "test_quiz.py"),
         ("tests/visible/shop/test_quiz.py", "", "No test found"),
         ("exercises/shop/lesson/opening.py", "def (", "opening.py, line 1"),
