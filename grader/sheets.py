@@ -125,9 +125,9 @@ def number(text: str) -> float | None:
 
 
 def moment(row: Row, column: str, due: datetime | None) -> datetime | None:
-    """The time in a cell. A missing zone, or an extension's missing hour, comes from `due`."""
+    """A cell's time, if any. A missing zone, or an extension's missing hour, comes from `due`."""
     text, hour = row.get(column), due.time() if due and column == "due" else None
-    if (when := read_time(text, due.tzinfo if due else None, hour)) or not text:
+    if (when := read_time(text, due.tzinfo if due else None, hour)) or text in ("", "-"):
         return when
     raise UserError(
         f"{row.place}: {column} is {text!r}, which is not clearly one date and time. "

@@ -38,7 +38,9 @@ class _Asserts(ast.NodeTransformer):
         words = ast.Call(ast.Name("str", ast.Load()), [ast.Name("@error", ast.Load())], [])
         failed = ast.Name("AssertionError", ast.Load())
         handler = ast.ExceptHandler(failed, "@error", [_raise(words, *sides)])
-        return _placed([*steps, ast.Try([node], [handler], [], [])], node)
+        # A helper of the test's own has raised one already, with the values that it compared.
+        own = ast.ExceptHandler(ast.Name("@Mismatch", ast.Load()), None, [ast.Raise()])
+        return _placed([*steps, ast.Try([node], [own, handler], [], [])], node)
 
 
 def _placed(steps: list[ast.stmt], node: ast.stmt) -> list[ast.stmt]:

@@ -73,6 +73,9 @@ def grade_class(
         out.mkdir(mode=0o700, parents=True, exist_ok=True)
         stack.enter_context(store.locked(out))
         ledger = store.claim(out, assignment.name)
+        if decisions and ledger.finished:  # if they are refused below, `export` must know of them
+            named = {"decisions": [path.resolve() for path in decisions]}
+            store.write(out, store.LEDGER, ledger.model_copy(update=named))
         files = find_decisions(assignment, decisions, ledger.decisions, ledger.set_aside)
         announce(Inputs(found.submissions, len(files.sheets), found.unused + files.unused))
 

@@ -16,7 +16,7 @@ from grader.gradebook.fingerprint import tests_digest
 from grader.gradebook.lms import Gradebook, read_gradebook
 from grader.gradebook.matching import match, read_roster
 from grader.release.bundle import zipped
-from grader.sheets import key
+from grader.sheets import key, number
 from grader.submissions.files import Files
 from grader.submissions.platforms import PLATFORMS
 from grader.submissions.submission import Receipt, as_id
@@ -147,7 +147,8 @@ def _fill(book: Gradebook, column: Column, sharing: list[Column]) -> None:
         student = column.matched.get(learner.id)
         if student is None and any(learner.id in other.matched for other in sharing):
             continue
-        if key(learner.cells[column.index]) in EXCUSED:
+        earlier = learner.cells[column.index]
+        if key(earlier) in EXCUSED:
             outcome = "Excused"
         elif student is None:
             outcome = "No submission"
@@ -160,7 +161,11 @@ def _fill(book: Gradebook, column: Column, sharing: list[Column]) -> None:
                 score = max_score
             if column.maximum and max_score:
                 score = score * column.maximum / max_score
-            learner.cells[column.index] = f"{round(score, 2):.10g}"
+            mark = learner.cells[column.index] = f"{round(score, 2):.10g}"
+            if number(earlier) not in (None, round(score, 2)):
+                column.concerns.append(f"{learner.id} {learner.name}: {mark} replaces {earlier}")
+            if learner.is_locked:
+                column.concerns.append(f"{learner.id} {learner.name}: the LMS has locked this mark")
         column.outcomes.setdefault(outcome, []).append(f"{learner.id} {learner.name}")
 
 

@@ -17,6 +17,7 @@ class Learner:
     name: str
     aliases: list[str]  # other ids by which a roster or a file's name may call them
     cells: list[str]
+    is_locked: bool = False  # an upload cannot change their mark
 
 
 @dataclass
@@ -129,7 +130,8 @@ def _participant(row: Row, platform: Platform) -> Learner:
     emails = [cell for cell in row.cells if re.fullmatch(r"\S+@\S+", cell)][:1]
     aliases = [identifier, *map(row.get, platform.ids), *emails]
     name = row.get("full name") or row.cells[1]
-    return Learner(participant[1], name, aliases, list(row.as_written))
+    is_locked = key(row.get("grade can be changed")) == "no"
+    return Learner(participant[1], name, aliases, list(row.as_written), is_locked)
 
 
 def _worksheet_column(sheet: Sheet, wanted: str | None) -> tuple[int, float | None]:

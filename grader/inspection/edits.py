@@ -22,6 +22,8 @@ _OTHER_OPERATORS: dict[type, list[type]] = {
     ast.GtE: [ast.Gt, ast.LtE],
     ast.Eq: [ast.NotEq],
     ast.NotEq: [ast.Eq],
+    ast.Is: [ast.Eq],
+    ast.IsNot: [ast.NotEq],
     ast.In: [ast.NotIn],
     ast.NotIn: [ast.In],
     ast.And: [ast.Or],

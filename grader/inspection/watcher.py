@@ -4,6 +4,7 @@ import reprlib
 import sys
 import traceback
 from collections.abc import Callable, Collection
+from itertools import islice
 from types import CodeType, FrameType
 from typing import Any
 
@@ -13,7 +14,16 @@ from grader.system.timer import TimeUp
 STEPS_BETWEEN_WEIGHINGS, BYTES_PER_STEP = 8, 200
 MOST_ROWS = 200
 
-_short = reprlib.Repr()
+
+class _Short(reprlib.Repr):
+    def repr_dict(self, table: dict[Any, Any], level: int) -> str:
+        """In the dict's own order, which may be the very fault. `reprlib` would sort it."""
+        rows = islice(table.items(), self.maxdict if level > 0 else 0)
+        parts = [": ".join(self.repr1(part, level - 1) for part in row) for row in rows]
+        return f"{{{', '.join(parts + ['...'] * (len(table) > len(parts)))}}}"
+
+
+_short = _Short()
 _short.maxlist = _short.maxtuple = _short.maxset = 12
 _short.maxdict, _short.maxstring, _short.maxother = 6, 40, 40
 

@@ -38,6 +38,7 @@ def failure(codec, test, function):
         ("assert len(student.f(1)) == 5, 'Count them.'", "2", "5", "Count them."),
         ("assert 0 < student.f(1)[1] < 2", None, "< 2", ""),
         ("assert student.f(1) and student.f(1)[0] in (7, 8)", None, "in (7, 8)", ""),
+        ("def assert_two(x): assert len(x) == 5\nassert_two(student.f(1))", "2", "5", ""),
         ("assert not student.f(1)", None, None, ""),
     ],
 )

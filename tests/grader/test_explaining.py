@@ -173,6 +173,7 @@ def clues_for(source, tests=lists, reference=GAPS, **options):
     ("old", "new", "line", "advice"),
     [
         ("items[i + 1]", "items[1]", 5, edits.NAME),
+        ("i < len(items) - 1", "items[i + 1 :] is not []", 4, edits.CONDITION),
         ("i = 0", "i = 1", 3, edits.BY_ONE),
         ("append(gap)", "append(i)", 6, edits.NAME),
         ("items[i + 1] - items[i]", "items[i] - items[i + 1]", 5, edits.OPERATION),
@@ -212,6 +213,11 @@ def test_the_trace_follows_the_smallest_failing_call():
         *[(1, "items = [0, 1]"), (2, "gaps = []"), (3, "i = 0")],
         *[(5, "gap = 1"), (6, "gaps = [-1]"), (7, "i = 1")],
     ]
+
+
+def test_the_trace_keeps_a_dict_s_order():
+    _, clues = clues_for(GAPS.replace("gaps = []", "gaps, seen = [0], {2: 0, 1: {}}"))
+    assert clues.steps[1].changes == "gaps = [0]; seen = {2: 0, 1: {}}"
 
 
 def test_a_long_function_gets_no_more_edits_than_the_budget():

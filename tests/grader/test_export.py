@@ -129,6 +129,26 @@ def test_a_straggler_who_missed_a_regrade_stops_the_export(tmp_path):
         run_export(tmp_path / "out", "canvas", CANVAS)
 
 
+def test_decisions_that_were_refused_stop_the_export(tmp_path):
+    put(tmp_path, COURSE | {"11.py": RIGHT, "marks.csv": b"student,points\n11,-3\n99,-1\n"})
+    grade = ("grade", "sums", "11.py", "--out", "out")
+    run_grader(*grade, cwd=tmp_path)
+    assert run_grader(*grade, "--decisions", "marks.csv", cwd=tmp_path).returncode == 2
+    with pytest.raises(UserError, match="decisions or the late policy have changed"):
+        run_export(tmp_path / "out", "canvas", CANVAS)
+
+
+def test_marks_that_are_replaced_or_locked_are_listed(graded):
+    sheet = MOODLE.replace("Last modified (grade)", "Grade can be changed").replace(",-", ",Yes")
+    sheet = sheet.replace(",,50.00,Yes", ",50.00,50.00,Yes", 1)
+    said = run_export(
+        graded("moodle", MOODLE_ZIP), "moodle", sheet.replace(",,50.00,Yes", ",12,50.00,No", 1)
+    )
+    assert (
+        "(2):\n  - 22 Иван Петров: 20 replaces 12\n  - 22 Иван Петров: the LMS has locked" in said
+    )
+
+
 def test_moodle(graded):
     out = graded("moodle", MOODLE_ZIP)
     for content in GERMAN, MOODLE.replace("Submitted", "a;" * 20), MOODLE:

@@ -1,4 +1,6 @@
-"""You stop when two ids are left. But two ids are still a pair, and this tokenizer merges it."""
+"""Training stops while there is still a pair to merge. Check your stopping rule: even two ids are a
+pair, and this tokenizer merges it.
+"""
 
 from merge import merge
 from pair_counter import count_pairs
