@@ -8,16 +8,17 @@ MARK = re.compile(r"(?m)^# ?script: *([^\W\d]\w*) *\r?$")
 
 SCRIPT_TYPE = "Variables"  # of what that function returns
 
+# Its own variables start with two underscores, which keeps them out of a trace.
 _FUNCTION = """
 def {name}():
-    import sys, types
-    names = globals() | {{"__name__": "__main__"}}
+    import sys as __sys, types as __types
+    __names = globals() | {{"__name__": "__main__"}}
     try:
-        exec(compile({source!r}, sys._getframe().f_code.co_filename, "exec"), names)
-    except SystemExit as ending:
-        if ending.code:
+        exec(compile({source!r}, __sys._getframe().f_code.co_filename, "exec"), __names)
+    except SystemExit as __ending:
+        if __ending.code:
             raise
-    return type({kind!r}, (types.SimpleNamespace,), {{"__repr__": object.__repr__}})(**names)
+    return type({kind!r}, (__types.SimpleNamespace,), {{"__repr__": object.__repr__}})(**__names)
 """
 
 

@@ -99,7 +99,8 @@ class Watcher:
     def _add_row(self, frame: FrameType) -> None:
         if len(self.rows) < MOST_ROWS:
             line, before = self._frames.get(frame, (frame.f_code.co_firstlineno, {}))
-            now = {name: _short.repr(value) for name, value in frame.f_locals.items()}
+            own = (item for item in frame.f_locals.items() if not item[0].startswith("__"))
+            now = {name: _short.repr(value) for name, value in own}
             self._frames[frame] = frame.f_lineno, now
             if changes := [
                 f"{name} = {now[name]}" for name in now if now[name] != before.get(name)

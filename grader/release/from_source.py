@@ -10,6 +10,7 @@ from grader.release.bundle import zipped
 def build(assignment: Assignment, out: Path) -> str:
     """Write a lone notebook into `out` as it is, and anything more as a zip."""
     files = assignment.notebooks.public_files()
+    listing = "".join(f"\n  {name}" for name in files) * (len(files) > 1)
     if len(files) > 1:
         inside = {f"{assignment.name}/{name}": content for name, content in files.items()}
         files = {f"{assignment.name}.zip": zipped(inside)}
@@ -19,4 +20,4 @@ def build(assignment: Assignment, out: Path) -> str:
         raise UserError(f"{path} may hold somebody's work. Move it away, or choose another --out.")
     out.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
-    return f"Wrote {path}. It is all that students need."
+    return f"Wrote {path}. It is all that students need.{listing}"

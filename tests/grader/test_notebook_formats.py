@@ -155,6 +155,18 @@ def test_a_lone_notebook_brings_the_files_that_it_names_and_keeps_hidden_ones_ba
     assert public.keys() == {"shapes.ipynb", "data/width.txt", "grades.csv"}
 
 
+def test_no_answer_key_and_no_export_of_the_notebook_is_handed_out(tmp_path):
+    write_course(tmp_path, shapes=[*shapes(), graded("more", hidden("open('data/key.txt')"))])
+    for name in ("data/key.txt", "shapes.py", "shapes.HTML", "shapes.ipynb.bak", "shapes.csv"):
+        (tmp_path / "ps" / name).write_text("")
+    source = load_assignment(tmp_path, "ps").notebooks
+    assert source.data == ["data/width.txt", "shapes.csv"]
+    assert source.private_data == ["data/key.txt"]
+    (tmp_path / "ps/draft.py").write_text("### BEGIN SOLUTION\nx = 1")
+    with pytest.raises(UserError, match=r"draft\.py has `### BEGIN SOLUTION` in it"):
+        adopt(tmp_path / "ps")
+
+
 def test_a_course_with_markers_of_its_own_is_refused(tmp_path):
     write_course(tmp_path, shapes=shapes())
     config = tmp_path / "nbgrader_config.py"

@@ -142,6 +142,30 @@ def test_a_hidden_test_does_not_come_back_through_an_exception_a_file_or_a_later
     assert SECRET not in result.model_dump_json()
 
 
+def test_otter_s_secret_seed_is_in_no_report(tmp_path_factory):
+    config = f"seed:\n  variable: seed\n  autograder_value: {SECRET}\n  student_value: 90"
+    cells = [
+        new_raw_cell(f"# ASSIGNMENT CONFIG\n{config}"),
+        new_code_cell("seed = 1"),
+        *question("name: q", "x = 3 # SOLUTION", case("x", "3")),
+    ]
+    for grade in judge_of(tmp_path_factory, dice=cells):
+        result = grade(("x = 3", "x = seed"))
+        assert "90" in failure(result, "q").returned.text
+        assert SECRET not in result.model_dump_json()
+
+
+def test_what_a_hidden_test_changes_stays_for_the_next(tmp_path_factory):
+    cells = [
+        answer("make", "def make(): return [1]"),
+        graded("first", "items = make()\n" + hidden("items.append(2)\nitems[0] += 4")),
+        graded("second", hidden("assert items == [5, 2]")),
+    ]
+    for grade in judge_of(tmp_path_factory, items=cells):
+        assert lost(grade()) == {}
+        assert lost(grade(("def make", "def make(): return [0]"))) == {"second": 1}
+
+
 def test_work_is_found_among_other_files_and_damage_is_no_zero(nbgrader):
     fresh = notebook("def area(w, h): return w * h")
     result = nbgrader(files={"Untitled.ipynb": fresh})

@@ -127,6 +127,7 @@ def _configure(
     found.private_files = config.get("autograder_files", [])
     if variable := seed.get("variable"):
         found.seeding = f"{variable} = {seed['autograder_value']}"
+        found.students_seeding = f"{variable} = {seed['student_value']}"
         line = re.compile(rf"(?m)^([ \t]*{variable}) *=(?!=).*")
         for cell in found.handout.cells:
             cell.source = line.sub(rf"\1 = {seed['student_value']}", cell.source)

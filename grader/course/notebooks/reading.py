@@ -14,6 +14,8 @@ from grader.course.notebooks.records import Node, Question, SourceNotebook, iden
 from grader.errors import UserError
 
 _CLUTTER = re.compile(r"(^|/)(\.|__pycache__/|feedback/)|\.(pyc|ipynb)$")
+_EXPORT = r"\.(py|r?md|qmd|rst|html?|pdf|tex|ipynb.+)"  # after the name of a notebook
+_MARKED = re.compile(rb"#+ ?(BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|SOLUTION\b|HIDDEN\b)")
 
 
 @dataclass
@@ -148,6 +150,7 @@ def _find_data(source: Source, is_folder: bool) -> None:
     takes_all = is_folder and all(
         each.tests_are_cells or not each.has_solution for each in notebooks
     )
+    stems = "|".join(re.escape(Path(name).stem) for name in source.notebooks)
     for top in sorted(source.folder.iterdir()):
         name, module = re.escape(top.name), re.escape(top.name.removesuffix(".py"))
         path = rf"""['"(](\./)?{name}(/|['"] *[,)/])""" if top.is_dir() else rf"\b{name}\b"
@@ -160,9 +163,25 @@ def _find_data(source: Source, is_folder: bool) -> None:
             relative = file.relative_to(source.folder)
             if _CLUTTER.search(relative.as_posix()):
                 continue
-            if any(map(relative.is_relative_to, private)):
+            is_listed = any(map(relative.is_relative_to, listed))
+            own_name = mention if file == top else re.compile(rf"\b{re.escape(file.name)}\b")
+            is_unnamed = not (relative in listed or own_name.search(public))
+            if is_unnamed and re.fullmatch(rf"(?i)({stems}){_EXPORT}", file.name):
+                continue  # it has the solution in it
+            if any(map(relative.is_relative_to, private)) or (
+                is_unnamed and own_name.search(secret)
+            ):
                 source.private_data.append(relative.as_posix())
-            elif is_public or any(map(relative.is_relative_to, listed)):
+            elif is_public or is_listed:
+                _require_unmarked(file)
                 source.data.append(relative.as_posix())
             elif is_secret:
                 source.private_data.append(relative.as_posix())
+
+
+def _require_unmarked(file: Path) -> None:
+    if re.fullmatch(rf"(?i).*{_EXPORT}", file.name) and (mark := _MARKED.search(file.read_bytes())):
+        raise UserError(
+            f"{file} has `{mark[0].decode()}` in it, and students would get all of that file. "
+            "Move it out of the assignment's folder, or take the secret part out."
+        )

@@ -52,6 +52,7 @@ class SourceNotebook:
     tests_are_cells: bool = False
     locked: set[int] = field(default_factory=set)  # cells in which a student's edits are undone
     seeding: str = ""  # code to run before each cell
+    students_seeding: str = ""  # in its place where a student sees the run, if that seed is secret
     listed_files: list[str] = field(default_factory=list)
     private_files: list[str] = field(default_factory=list)
 

@@ -52,6 +52,16 @@ def binds(node: ast.AST) -> set[str]:
     return {name for child in ast.iter_child_nodes(node) for name in binds(child)}
 
 
+def changes(node: ast.stmt) -> set[str]:
+    """The name whose object a statement may change in place, as `items.append(1)` does."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method))) if "assert" not in method:
+            return {name}
+        case ast.Assign([target]) | ast.AugAssign(target) if not isinstance(target, ast.Name):
+            return reads(getattr(target, "value", ast.Pass()))
+    return set()
+
+
 def needs(nodes: Iterable[ast.AST]) -> set[str]:
     """The names that statements read before they bind them."""
     needed: set[str] = set()

@@ -1,6 +1,7 @@
 """The judge of an assignment that is written as notebooks."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -21,7 +22,7 @@ from grader.submissions.files import Files
 from grader.submissions.work import Work, without_the_course
 
 SOLUTION_SECONDS, UNMEASURED_SECONDS = 600, 120  # for each statement and each test
-UNEVEN = "It fails when the hidden tests are run too, and not otherwise."
+UNEVEN = "It fails only with the hidden tests, or with the grader's own seed."
 
 
 class NotebookJudge(Judge):
@@ -84,11 +85,14 @@ class NotebookJudge(Judge):
         is_visible = settled is not None
         tests = (self._visible if is_visible else self.tests)[name]
         lasting = {node for test in tests for node in test.relies_on}
-        layout = lay_out(work.cells, self.source.notebooks[name], lasting)
+        notebook = self.source.notebooks[name]
+        if is_visible and notebook.students_seeding:
+            notebook = replace(notebook, seeding=notebook.students_seeding)
+        layout = lay_out(work.cells, notebook, lasting)
         sitting = Sitting(self.assignment, layout, tests, self.is_strict)
         sitting.outcomes |= settled or {}
         data = self._data
-        if self._private_data and not is_visible:
+        if (self._private_data or notebook.students_seeding) and not is_visible:
             data = data | self._private_data
             sitting.tell_secrets()
         taken = {*data, *(str(folder) for path in data for folder in PurePosixPath(path).parents)}

@@ -8,7 +8,7 @@ from typing import Any
 from grader.checking.records import Failure, Frame, Value
 from grader.checking.values import first_difference, printable, write_value
 from grader.course.notebooks.records import CellTest, Question, SourceNotebook
-from grader.judge.notebooks.code import binds, needs, parse, statement
+from grader.judge.notebooks.code import binds, changes, needs, parse, statement
 from grader.judge.notebooks.known import Known
 from grader.judge.notebooks.sealing import Check, Plan, plan
 from grader.protocol.messages import Call, Raised, Returned, TestRan
@@ -102,12 +102,14 @@ def _is_idle(node: ast.stmt) -> bool:
 
 
 def _left_by_hidden_tests(notebook: SourceNotebook, cell: int, names: set[str]) -> list[ast.stmt]:
-    """The hidden statements above a cell that define these names. Their own fork is gone."""
+    """The hidden statements above a cell that set or change these names. Their fork is gone."""
     found: list[ast.stmt] = []
+    nodes = (node for source in notebook.solution for node in parse(source))
+    modules = {name for node in nodes if isinstance(node, ast.Import) for name in binds(node)}
     for index in reversed(range(cell)):
         given = parse(notebook.handout.cells[index].source) if index in notebook.locked else None
         for node in reversed(parse(notebook.solution[index])):
-            if bound := binds(node) & names:
+            if (bound := binds(node) & names) or changes(node) & names - modules:
                 names = names - bound
                 if given is not None and ast.dump(node) not in map(ast.dump, given):
                     found.insert(0, node)
@@ -160,7 +162,7 @@ def _compare(check: Check, seen: Any) -> Failure | None:
             failure.call = _quote(check.operands[0])
             failure.expected = _shown(data[0], values[0])
         else:
-            failure.returned.mark = None
+            failure.compared, failure.returned = Value(failure.returned.text), None
     return failure
 
 
