@@ -93,8 +93,15 @@ addEventListener("focus", stepBack);
 
 /** Close a notebook that is about to be replaced, and keep any work that it holds. */
 async function setAside(path) {
-  await saveAll();
-  for (const widget of documents()) if (widget.context.path === path) widget.dispose();
+  for (const widget of [...shell.widgets("main")].filter(({ context }) => context?.path === path)) {
+    const { context } = widget;
+    await guardSaves(widget);
+    await context.sessionContext.ready; // a kernel that is still starting could not be stopped
+    const lastSave = context.save(); // it comes after any that are under way
+    context.save = async () => {};
+    await lastSave;
+    widget.dispose();
+  }
   await sessions.stopIfNeeded(path); // or `check` would still see the old answers
   const stored = await contents.get(path, { content: true }).catch(() => null);
   if (!stored) return;
