@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import Enum
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -22,6 +23,12 @@ class Outcome(NamedTuple):
     exception: str = ""  # its built-in type
     message: str = ""  # without its numbers
     traits: tuple[str, ...] = ()  # what may survive a second fault; none for an empty container
+
+
+class Object(Enum):
+    """What stands for any object in an outcome. No plain value is like it."""
+
+    ANY = "an object"
 
 
 class RecordedCall(NamedTuple):
@@ -83,7 +90,7 @@ class Replay:
 
 def decode(codec: Codec, message: bytes) -> Any:
     """A message, in which one object is as good as another."""
-    return codec.decode(message, lambda *_: "an object")
+    return codec.decode(message, lambda *_: Object.ANY)
 
 
 @functools.lru_cache(maxsize=1024)  # on most calls, most replies are the same bytes

@@ -157,7 +157,8 @@ class Judge:
         memory = psutil.Process().memory_info().vms + max(limits.memory_mb, LEAST_JUDGE_MB) * 2**20
         for kind, most in {resource.RLIMIT_AS: memory, resource.RLIMIT_CPU: seconds}.items():
             with contextlib.suppress(ValueError):  # the limit is lower already, or macOS has none
-                resource.setrlimit(kind, (most, most))
+                # Only the soft limit: a test may set one of its own, and then put this one back.
+                resource.setrlimit(kind, (most, resource.getrlimit(kind)[1]))
         _end_when_idle(seconds)
 
 

@@ -78,4 +78,4 @@ def _require_discernment(value: object) -> None:
         except Exception:
             continue
         if is_equal:
-            raise AssertionError(f"a {type(value).__name__} claims to equal what it does not")
+            raise AssertionError(f"your {type(value).__name__} claims to equal what it does not")

@@ -113,6 +113,10 @@ def test_a_table_s_keys_or_values_show_a_mistake_beside_another(theirs, expected
     assert names(forty, lambda n: {n: 1, n + 1: 2}, theirs, **known) == expected
 
 
+def test_an_object_is_not_taken_for_text():
+    assert names(forty, abs, lambda n: object(), returns_text=str) == []
+
+
 def test_of_two_mistakes_that_fit_equally_neither_is_named():
     assert names(forty, abs, str, first=str, second=repr) == []
 

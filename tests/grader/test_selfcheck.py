@@ -18,7 +18,7 @@ from grader.system.timer import TimeUp
 
 HANDOUT = (REPO / "exercises/bpe.ipynb").read_bytes()
 BPE = load_assignment(REPO, "bpe")
-OTHERS = [pytest.param(it, marks=pytest.mark.slow) for it in load_course(REPO) if it != "bpe"]
+IN_FULL = [pytest.param(name, 1, marks=pytest.mark.slow) for name in load_course(REPO)]
 TRAINERS = [
     path
     for folder in (".", "alternatives", "too_slow")
@@ -43,11 +43,12 @@ def session():
     return session
 
 
-@pytest.mark.parametrize("name", ["bpe", *OTHERS])
-def test_it_agrees_with_grader_check_on_every_solution_file(name, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("name", "stride"), [("bpe", 4), *IN_FULL])
+def test_it_agrees_with_grader_check_on_the_solution_files(name, stride, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assignment = load_assignment(REPO, name)
     files = [None, *variants(assignment, "alternatives"), *variants(assignment, "mistakes")]
+    files = files[::stride]
     work = {str(it and it.path): notebook(*cells_of(assignment, it)).decode() for it in files}
     done = subprocess.run(
         [sys.executable, "-c", CHECK_ALL, name],

@@ -18,7 +18,7 @@ def assert_starts_right(student, reference, text, merges):
     """Encode `text` with dots after it, and compare only the ids that come from `text`."""
     expected = reference.encode(text, merges)
     ids = list(student.encode(text + "....", merges))
-    assert ids[: len(expected)] == expected, "this is how the result starts"
+    assert ids[: len(expected)] == expected, "Compared: how the result starts."
 
 
 @pytest.mark.points(3)

@@ -9,7 +9,7 @@ def assert_starts_right(student, reference, ids, pair, new_id):
     """Merge `ids` with more ids after them, and compare only the part that comes from `ids`."""
     expected = reference.merge(ids, pair, new_id)
     merged = list(student.merge([*ids, 8, *pair], pair, new_id))
-    assert merged[: len(expected)] == expected, "this is how the result starts"
+    assert merged[: len(expected)] == expected, "Compared: how the result starts."
 
 
 @pytest.mark.points(2)
@@ -17,7 +17,7 @@ def assert_starts_right(student, reference, ids, pair, new_id):
 def test_every_occurrence(student, times):
     """Each occurrence of the pair gives one new id."""
     merged = list(student.merge([5, 6, 7] * times + [7], (5, 6), 256))
-    assert merged.count(256) == times, "this is how often 256 is in the result"
+    assert merged.count(256) == times, "Compared: how often 256 is in the result."
 
 
 @pytest.mark.points(2)

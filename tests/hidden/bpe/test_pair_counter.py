@@ -22,7 +22,7 @@ def test_one_entry_each(student):
 def test_counts(student, pair, times):
     """A pair's count is the number of times that it occurs."""
     counts = student.count_pairs([1, 2, *pair * times, 3, 4])
-    assert counts.get(pair) == times, f"this is the count of {pair}"
+    assert counts.get(pair) == times, f"Compared: the count of {pair}."
 
 
 @pytest.mark.points(2)
@@ -30,7 +30,7 @@ def test_counts(student, pair, times):
 def test_runs(student, token, length):
     """In a run of one id, a pair starts at every place but the last."""
     counts = student.count_pairs([1, *[token] * length, 2])
-    assert counts.get((token, token)) == length - 1, f"this is the count of {token, token}"
+    assert counts.get((token, token)) == length - 1, f"Compared: the count of {token, token}."
 
 
 @pytest.mark.points(1)

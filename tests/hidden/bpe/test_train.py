@@ -28,7 +28,7 @@ def assert_same_pairs(student, reference, text, vocab_size):
     count = vocab_size - 256
     expected = spelled(reference.train(text, vocab_size), count)
     learned = spelled(student.train(text, vocab_size + 1), count)
-    assert learned == expected, "these are the first merges, with each id spelled out"
+    assert learned == expected, "Compared: the first merges, with each id spelled out."
 
 
 @pytest.mark.points(2)
@@ -42,7 +42,7 @@ def assert_same_pairs(student, reference, text, vocab_size):
 )
 def test_most_frequent_pair(student, text, pair):
     """The first merge is the most frequent pair."""
-    assert list(student.train(text, 258))[:1] == [pair], "this is the first merge"
+    assert list(student.train(text, 258))[:1] == [pair], "Compared: the first merge."
 
 
 @pytest.mark.points(5)
@@ -91,7 +91,7 @@ def test_every_byte_counts(student, reference, text, vocab_size):
 def test_ids(student):
     """The new ids count up from 256, in the order of the table."""
     ids = list(student.train("zy" * 16, 260).values())
-    assert ids[:3] == [256, 257, 258], "these are the first three ids"
+    assert ids[:3] == [256, 257, 258], "Compared: the first three ids."
 
 
 @pytest.mark.points(2)
@@ -99,7 +99,7 @@ def test_ids(student):
 def test_vocabulary_is_full(student, vocab_size):
     """Training stops when the vocabulary is full."""
     merges = student.train("xy" * 32, vocab_size)
-    assert len(merges) == vocab_size - 256, "this is the number of merges"
+    assert len(merges) == vocab_size - 256, "Compared: the number of merges."
 
 
 @pytest.mark.points(3)
@@ -118,7 +118,7 @@ def test_vocabulary_is_full(student, vocab_size):
 def test_pairs_run_out(student, reference, text, vocab_size):
     """Training stops early when no pair is left, and no sooner."""
     expected = reference.train(text, vocab_size)
-    assert len(student.train(text, vocab_size)) == len(expected), "this is the number of merges"
+    assert len(student.train(text, vocab_size)) == len(expected), "Compared: the number of merges."
 
 
 @pytest.mark.points(1)

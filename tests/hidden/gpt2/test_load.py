@@ -24,7 +24,7 @@ def test_hash_is_a_symbol(student, reference, tokenizer):
     """A merge may start with #."""
     _, expected = tokenizer
     _, merges = student.load(*reference.save(*tokenizer))
-    assert list(merges)[-len(expected) :] == expected, "these are the last merges"
+    assert list(merges)[-len(expected) :] == expected, "Compared: the last merges."
 
 
 @pytest.mark.points(1)
@@ -43,6 +43,6 @@ def test_new_results(student):
     """The vocabulary is read into a new dict, and later calls leave the results alone."""
     first = student.load.watch('{"a": 0, "aa": 1}', "#version: 0.2\na a")
     vocab, merges = first.value
-    assert vocab == {"a": 0, "aa": 1}, "this is the vocabulary"
+    assert vocab == {"a": 0, "aa": 1}, "Compared: the vocabulary."
     student.load('{"b": 0, "bb": 1}', "#version: 0.2\nb b")
     assert tuple(first.value) == (vocab, merges), "a later call changed what this call returned"

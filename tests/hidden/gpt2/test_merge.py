@@ -9,7 +9,7 @@ TOKENS = st.sampled_from(["a", "b", "ab", "aa"])
 def test_every_occurrence(student):
     """Every occurrence of the pair is joined, from left to right."""
     merged = list(student.merge(["x", "x", "x", "y", "x", "x", "z", "z"], ("x", "x")))
-    assert merged[:4] == ["xx", "x", "y", "xx"], "this is how the result starts"
+    assert merged[:4] == ["xx", "x", "y", "xx"], "Compared: how the result starts."
 
 
 @pytest.mark.points(1)

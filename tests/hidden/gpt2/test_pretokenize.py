@@ -68,7 +68,7 @@ def test_new_list(student):
     """Each call returns a new list, which later calls leave alone."""
     first = student.pretokenize.watch("go on")
     pieces = first.value
-    assert list(pieces)[:1] == ["go"], "this is the first piece"
+    assert list(pieces)[:1] == ["go"], "Compared: the first piece."
     student.pretokenize("stop")
     assert first.value == pieces, "a later call changed the list that this call returned"
 

@@ -25,7 +25,7 @@ def test_vocab_json(student, tokenizer):
 def test_line_for_each_merge(student):
     """A merge is written as a line: its two tokens, with one space between them."""
     _, merges_txt = student.save({"a": 0, "Ġ": 1, "Ġa": 2, "Ġaa": 3}, [("Ġ", "a"), ("Ġa", "a")])
-    assert merges_txt.splitlines()[-2:] == ["Ġ a", "Ġa a"], "these are the last two lines"
+    assert merges_txt.splitlines()[-2:] == ["Ġ a", "Ġa a"], "Compared: the last two lines."
 
 
 @pytest.mark.points(1)

@@ -9,7 +9,7 @@ def test_special_tokens(student):
     """Each special token is a part of its own."""
     parts = student.split_special("hi<s>you</s>there<s>!", ["<s>", "</s>"])
     tokens = [part for part in parts if part in ("<s>", "</s>")]
-    assert tokens == ["<s>", "</s>", "<s>"], "these are the special tokens among the parts"
+    assert tokens == ["<s>", "</s>", "<s>"], "Compared: the special tokens among the parts."
 
 
 @pytest.mark.points(1)
@@ -17,7 +17,7 @@ def test_text_between(student):
     """The text between special tokens is kept as it is."""
     parts = student.split_special(" a b <s>\nc<s> ", ["<s>"])
     stretches = [part for part in parts if part != "<s>"]
-    assert stretches == [" a b ", "\nc", " "], "these are the parts that are not special tokens"
+    assert stretches == [" a b ", "\nc", " "], "Compared: the parts that are not special tokens."
 
 
 @pytest.mark.points(2)
@@ -65,6 +65,6 @@ def test_new_list(student):
     """Each call returns a new list, which later calls leave alone."""
     first = student.split_special.watch("hi<s>you", ["<s>"])
     parts = first.value
-    assert list(parts)[:1] == ["hi"], "this is the first part"
+    assert list(parts)[:1] == ["hi"], "Compared: the first part."
     student.split_special("bye", ["<s>"])
     assert first.value == parts, "a later call changed the list that this call returned"

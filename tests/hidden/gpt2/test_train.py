@@ -15,7 +15,9 @@ def test_unseen_bytes(student, reference, text):
     assert merges, "nothing was merged"
     known = "".join(symbol for symbol in reference.to_symbols(text.encode()) if symbol in vocab)
     survives = reference.to_bytes(known).decode(errors="replace")
-    assert survives == text, "this is what is left of a text when symbols without an id are dropped"
+    assert survives == text, (
+        "Compared: what is left of a text when symbols without an id are dropped."
+    )
 
 
 @pytest.mark.points(2)

@@ -13,7 +13,7 @@ LARGE = long_tailed_corpus(seed=2019)
 def test_most_frequent_pair(student, reference, pieces):
     """The first merge is the most frequent pair, weighted by the counts of the pieces."""
     merges = list(student.train_fast(pieces, 2))
-    assert merges[:1] == reference.train_fast(pieces, 1), "this is the first merge"
+    assert merges[:1] == reference.train_fast(pieces, 1), "Compared: the first merge."
 
 
 @pytest.mark.points(2)

@@ -8,14 +8,14 @@ from words_strategies import AWKWARD, END, PROSE, any_word, corpora
 def test_characters(student, word):
     """A word's symbols start with its characters."""
     starts = [symbols[: len(word)] for symbols in student.initialise({word: 1})]
-    assert starts == [tuple(word)], "this is how the word starts"
+    assert starts == [tuple(word)], "Compared: how the word starts."
 
 
 @pytest.mark.points(1)
 def test_marker(student):
     """Each word ends with the marker, as one symbol."""
     endings = [symbols[-1] for symbols in student.initialise({"on": 3, "noon": 4})]
-    assert endings == [END, END], "these are the words' last symbols"
+    assert endings == [END, END], "Compared: the words' last symbols."
 
 
 @pytest.mark.points(1)
@@ -23,7 +23,7 @@ def test_frequencies(student):
     """Each word is split, and keeps its frequency."""
     words = student.initialise({"no": 3, "noon": 40, "on": 3})
     assert "noon" not in words, "the words must be split into symbols"
-    assert list(words.values()) == [3, 40, 3], "these are the frequencies"
+    assert list(words.values()) == [3, 40, 3], "Compared: the frequencies."
 
 
 @pytest.mark.points(1)
@@ -31,7 +31,7 @@ def test_order(student):
     """The words are split, and stay in the order in which they were given."""
     words = student.initialise({"me": 2, "you": 3, "i": 1})
     assert "you" not in words, "the words must be split into symbols"
-    assert [symbols[0][0] for symbols in words] == ["m", "y", "i"], "these are the first letters"
+    assert [symbols[0][0] for symbols in words] == ["m", "y", "i"], "Compared: the first letters."
 
 
 @pytest.mark.points(1)

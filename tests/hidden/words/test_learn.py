@@ -17,7 +17,7 @@ from words_strategies import (
 def assert_starts_right(student, reference, frequencies, count):
     """Compare the first `count` merges. One more is asked for, in case learning stops too soon."""
     merges = list(student.learn(frequencies, count + 1))
-    assert merges[:count] == reference.learn(frequencies, count), "these are the first merges"
+    assert merges[:count] == reference.learn(frequencies, count), "Compared: the first merges."
 
 
 @pytest.mark.points(2)
@@ -61,7 +61,7 @@ def test_ties(student, reference, case):
 def test_number_of_merges(student, num_merges):
     """Learning stops after `num_merges` merges."""
     merges = list(student.learn({"wordy": 3, "x": 2}, num_merges))
-    assert len(merges) == num_merges, "this is the number of merges"
+    assert len(merges) == num_merges, "Compared: the number of merges."
 
 
 @pytest.mark.points(3)
@@ -73,7 +73,7 @@ def test_pairs_run_out(student, reference, frequencies, num_merges):
     """Learning stops early when no pair is left, and no sooner."""
     merges = list(student.learn(frequencies, num_merges))
     expected = reference.learn(frequencies, num_merges)
-    assert len(merges) == len(expected), "this is the number of merges"
+    assert len(merges) == len(expected), "Compared: the number of merges."
 
 
 @pytest.mark.points(1)

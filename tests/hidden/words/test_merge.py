@@ -10,7 +10,7 @@ def assert_starts_right(student, reference, symbols, pair):
     words = {(*symbols, "s", END): 3}
     [expected] = [word[:-2] for word in reference.merge(words, pair)]
     starts = [word[: len(expected)] for word in student.merge(words, pair)]
-    assert starts == [expected], "this is how the word starts"
+    assert starts == [expected], "Compared: how the word starts."
 
 
 @pytest.mark.points(2)
@@ -63,7 +63,7 @@ def test_words_stay(student):
     """Every word keeps its frequency and its place, changed or not."""
     merged = student.merge({(*"so", END): 2, (*"the", END): 3, (*"at", END): 1}, ("t", "h"))
     assert (*"the", END) not in merged, "the pair must be merged"
-    assert list(merged.values()) == [2, 3, 1], "these are the frequencies, in order"
+    assert list(merged.values()) == [2, 3, 1], "Compared: the frequencies, in order."
 
 
 @pytest.mark.points(1)

@@ -15,14 +15,14 @@ def test_neighbours(student, reference, words):
 def test_weighted(student, frequency):
     """A pair counts as often as its word occurs."""
     counts = student.count_pairs({("o", "x", END): frequency})
-    assert counts.get(("o", "x")) == frequency, "this is the count of ('o', 'x')"
+    assert counts.get(("o", "x")) == frequency, "Compared: the count of ('o', 'x')."
 
 
 @pytest.mark.points(2)
 def test_words_add_up(student):
     """A pair's counts in different words add up."""
     counts = student.count_pairs({(*word, END): 1 for word in ["in", "ink", "spin"]})
-    assert counts.get(("i", "n")) == 3, "this is the count of ('i', 'n')"
+    assert counts.get(("i", "n")) == 3, "Compared: the count of ('i', 'n')."
 
 
 @pytest.mark.points(2)
@@ -30,7 +30,7 @@ def test_words_add_up(student):
 def test_repeats(student, word, count):
     """A pair counts each time that it occurs in a word, overlaps included."""
     counts = student.count_pairs({(*word, END): 1})
-    assert counts.get(("m", "m")) == count, "this is the count of ('m', 'm')"
+    assert counts.get(("m", "m")) == count, "Compared: the count of ('m', 'm')."
 
 
 @pytest.mark.points(2)

@@ -12,7 +12,7 @@ def assert_starts_right(student, reference, word, merges):
     """Compare the symbols before the marker, which none of these merges takes."""
     expected = reference.segment(word, merges)[:-1]
     symbols = list(student.segment(word, merges))
-    assert symbols[: len(expected)] == expected, "these are the symbols before the marker"
+    assert symbols[: len(expected)] == expected, "Compared: the symbols before the marker."
 
 
 @pytest.mark.points(3)

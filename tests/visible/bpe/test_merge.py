@@ -22,7 +22,7 @@ def test_left_to_right(student):
 def test_input_unchanged(student):
     """The result is a new list: the one passed in is left as it was."""
     merged = list(student.merge([1, 2, 3, 4], (1, 2), 9))
-    assert merged[:2] == [9, 3], "this is how the result starts"
+    assert merged[:2] == [9, 3], "Compared: how the result starts."
     ids, _, _ = student.merge.arguments_after([1, 2, 3], (1, 2), 9)
     assert ids == [1, 2, 3], "merge changed the list that it was given"
     for ids in ([3, 4], [3]):

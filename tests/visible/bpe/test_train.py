@@ -19,7 +19,7 @@ def test_bytes(student):
 @pytest.mark.points(1)
 def test_tie(student):
     """A tie goes to the pair that comes first."""
-    assert list(student.train("abaa", 258))[:1] == [(97, 98)], "this is the first merge"
+    assert list(student.train("abaa", 258))[:1] == [(97, 98)], "Compared: the first merge."
 
 
 @pytest.mark.points(1)

@@ -7,7 +7,7 @@ def test_vocabulary(student):
     vocab, _ = student.train(["hi hi"], 258, ["<s>"])
     assert len(vocab) == 258, "the vocabulary should be full"
     ids = [vocab.get(token) for token in ["<s>", "!", "z", "Ġ", "hi"]]
-    assert ids == [0, 1, 90, 221, 257], "these are the ids of <s>, !, z, Ġ and hi"
+    assert ids == [0, 1, 90, 221, 257], "Compared: the ids of <s>, !, z, Ġ and hi."
 
 
 @pytest.mark.points(1)

@@ -11,4 +11,4 @@ def test_symbols(student):
 def test_order(student):
     """The words stay in their order."""
     starts = [symbols[:1] for symbols in student.initialise({"to": 2, "an": 7})]
-    assert starts == [("t",), ("a",)], "these are the words' first symbols"
+    assert starts == [("t",), ("a",)], "Compared: the words' first symbols."

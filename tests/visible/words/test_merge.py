@@ -22,7 +22,7 @@ def test_order(student):
     """All the words stay, in their order."""
     words = {("n", "o", "</w>"): 5, ("a", "</w>"): 2}
     starts = [symbols[0] for symbols in student.merge(words, ("n", "o"))]
-    assert starts == ["no", "a"], "these are the words' first symbols"
+    assert starts == ["no", "a"], "Compared: the words' first symbols."
 
 
 @pytest.mark.points(1)
@@ -30,7 +30,7 @@ def test_new_dict(student):
     """The result is a new dict: the one passed in is left as it was."""
     words = {("u", "p", "</w>"): 3}
     starts = [symbols[0] for symbols in student.merge(words, ("u", "p"))]
-    assert starts == ["up"], "this is the word's first symbol"
+    assert starts == ["up"], "Compared: the word's first symbol."
     words_after, _ = student.merge.arguments_after(words, ("u", "p"))
     assert words_after == words, "merge changed the dict that it was given"
     result = student.merge.watch(words, ("n", "o"))
