@@ -155,10 +155,14 @@ class Judge:
         limits = self.assignment.limits
         seconds = int(DEADLINES_BEFORE_KILL * limits.submission_seconds) + REPORTING_SECONDS
         memory = psutil.Process().memory_info().vms + max(limits.memory_mb, LEAST_JUDGE_MB) * 2**20
-        for kind, most in {resource.RLIMIT_AS: memory, resource.RLIMIT_CPU: seconds}.items():
+        # The memory's limit is only soft, since a test may set one of its own and then undo it.
+        soft = memory, resource.getrlimit(resource.RLIMIT_AS)[1]
+        for kind, most in {
+            resource.RLIMIT_AS: soft,
+            resource.RLIMIT_CPU: (seconds, seconds),
+        }.items():
             with contextlib.suppress(ValueError):  # the limit is lower already, or macOS has none
-                # Only the soft limit: a test may set one of its own, and then put this one back.
-                resource.setrlimit(kind, (most, resource.getrlimit(kind)[1]))
+                resource.setrlimit(kind, most)
         _end_when_idle(seconds)
 
 
