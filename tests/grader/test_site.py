@@ -167,8 +167,11 @@ def test_a_student_makes_mistakes_reloads_downloads_and_is_graded(visit, tmp_pat
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
     def answer(source):
-        type_over(cell(page, "def merge("), source)
+        type_over(found := cell(page, "def merge("), source)
+        before = re.escape((prompt := found.locator(".jp-InputPrompt")).inner_text())
         page.keyboard.press("Control+Enter")
+        # Wait for its new number, since Jupyter drops a cell that is queued behind a failing one.
+        expect(prompt).to_have_text(re.compile(rf"^(?!{before})\[\d"))
         return run(page, "check(merge)")
 
     assert "the visible tests pass" in answer(solved()[1])
