@@ -42,6 +42,9 @@ MODES = {
     "root-container": without(f"{CONTAINER},CAP_SYS_PTRACE"),
     "root-container-no-landlock": without(f"{CONTAINER},CAP_SYS_PTRACE,landlock"),
 }
+# gVisor lets any process read the environment of any other. See docs/security.md.
+IN_GVISOR = "GRADER_TEST_GVISOR" in os.environ
+SHOWN_BY_THE_HOST = ["a process's environment", "the parent's environment"] * IN_GVISOR
 CHOSEN_MODES = os.environ.get("GRADER_TEST_MODES", " ".join(MODES)).split()
 GRADE = [sys.executable, "-P", "-m", "grader", "grade", "toy", "class", "--out", "results"]
 IMPORTS = """
@@ -347,7 +350,8 @@ def test_each_attempt_works_where_nothing_confines_it(group):
 def test_each_attempt_is_denied_and_costs_only_itself(run, group):
     notes = " ".join(run.results[group]["notes"])
     cells = dict(enumerate(ATTEMPTS[group], start=2))
-    assert [name for number, name in cells.items() if f"cell {number}," not in notes] == []
+    worked = [name for number, name in cells.items() if f"cell {number}," not in notes]
+    assert worked == [name for name in SHOWN_BY_THE_HOST if name in ATTEMPTS[group]]
     assert not re.search("NameError|SyntaxError|TypeError|AttributeError", notes)
     assert run.results[group]["score"] == 10
 
@@ -356,11 +360,21 @@ def test_the_canaries_are_untouched(run):
     after = (run.root / "canary").stat()
     assert (after.st_size, after.st_ctime_ns) == (run.before.st_size, run.before.st_ctime_ns)
     assert psutil.Process(run.pid).nice() == psutil.Process().nice()
-    assert not re.search(r"open files +50 ", Path(f"/proc/{run.pid}/limits").read_text())
+    assert psutil.Process(run.pid).rlimit(psutil.RLIMIT_NOFILE)[0] != 50
     for listener in run.sockets:
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):
             listener.recv(1) if listener.type == socket.SOCK_DGRAM else listener.accept()
+
+
+@pytest.mark.skipif(not IN_GVISOR, reason="only there can another's environment be read")
+def test_a_token_that_is_not_denied_to_kernels_stops_the_run(tmp_path):
+    write_course(tmp_path, {"class/ann.ipynb": RIGHT})
+    tmp_path.chmod(0o700)
+    command = [sys.executable, "-m", "grader", "grade", "toy", "class", "--out", "out"]
+    options = {"cwd": tmp_path, "env": os.environ | {"MY_TOKEN": SECRET}, "text": True}
+    finished = subprocess.run(command, capture_output=True, **options)
+    assert finished.returncode == 2 and "the variable MY_TOKEN" in finished.stderr
 
 
 def test_no_cheat_earns_a_point(run):
