@@ -66,6 +66,20 @@ class Function:
         self.function(*copies)
         return copies
 
+    def watch(self, *arguments: object) -> "Watched":
+        copies = pickle.loads(pickle.dumps(arguments))
+        result = self.function(*copies)
+        return Watched(result, any(result is each for each in copies if type(each) in (list, dict)))
+
+
+class Watched:
+    def __init__(self, result: object, is_argument: bool) -> None:
+        self._result, self.is_argument = result, is_argument
+
+    @property
+    def value(self) -> object:
+        return pickle.loads(pickle.dumps(self._result))
+
 
 def _parametrize(names: str | tuple[str, ...], rows: list[Any]) -> Callable[[Any], Any]:
     keys = names.replace(",", " ").split() if isinstance(names, str) else names
