@@ -141,11 +141,12 @@ class KernelProcess:
                     # A server that has replied during the look is asleep only to wait for us.
                     if not is_ready and self._is_asleep() and not (for_reply and watched.poll(0)):
                         self.clock.charge(self._pause)
-                    self._look()
+                    excess = self._look()
                 # If messages wait, the time may have gone on statements we have yet to hear of.
                 is_behind = line is self.control and watched.poll(0)
                 if self.is_overdue or (self.clock.read() > self.time_limit and not is_behind):
-                    raise Stopped(Stop.TOO_SLOW)
+                    # Too many processes use up the time as well, but that is not the cause.
+                    raise self._why_ended if excess else Stopped(Stop.TOO_SLOW)
                 if self.is_flooding():
                     raise Stopped(Stop.GARBLED)
             if is_ready:
@@ -155,8 +156,9 @@ class KernelProcess:
         is_plainly_awake = any(map(group.is_awake, self.clock.watched))
         return not is_plainly_awake and group.is_asleep(self.process.pid)
 
-    def _look(self) -> None:
-        """Charge for all of the kernel's processes, and end them if they use too much."""
+    def _look(self) -> str:
+        """Charge for the kernel's processes. If they are over a limit, end them and return it."""
+        excess = ""
         if time.monotonic() > self._next_inspection:
             self.clock.catch_up(processes := group.members(self.process.pid))
             if excess := self._usage.excess(processes):
@@ -168,3 +170,4 @@ class KernelProcess:
         self._pause = _CHANCE.uniform(0.5, 1.5) * TICK
         self._next_look = time.monotonic() + self._pause
         self.seconds_left = self._end - cpu_seconds() - self.clock.read()
+        return excess

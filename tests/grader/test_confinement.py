@@ -360,7 +360,8 @@ def test_the_canaries_are_untouched(run):
     after = (run.root / "canary").stat()
     assert (after.st_size, after.st_ctime_ns) == (run.before.st_size, run.before.st_ctime_ns)
     assert psutil.Process(run.pid).nice() == psutil.Process().nice()
-    assert psutil.Process(run.pid).rlimit(psutil.RLIMIT_NOFILE)[0] != 50
+    if not IN_GVISOR:  # which has no such file
+        assert not re.search(r"open files +50 ", Path(f"/proc/{run.pid}/limits").read_text())
     for listener in run.sockets:
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):
