@@ -7,7 +7,7 @@ from itertools import chain
 from grader.checking.handles import Handle
 from grader.checking.notation import write_call
 from grader.checking.proxy import Exchange, Link
-from grader.checking.replay import Outcome, Replay, Script, decode, outcome_of
+from grader.checking.replay import Outcome, RecordedCall, Replay, Script, decode, outcome_of
 from grader.checking.values import printable
 from grader.explaining.locating import Lab, locate
 from grader.explaining.naming import Symptoms, name_mistakes
@@ -23,11 +23,10 @@ SHOWN_STEPS = 24
 
 def symptoms_of(codec: Codec, mistake: Send, scripts: Sequence[Script]) -> Symptoms:
     """How a known mistake answers the calls that it gets wrong."""
-    calls, replay = chain.from_iterable(scripts), Replay(codec, mistake)
-    pairs = (
-        (outcome_of(codec, replay.reply(call)), outcome_of(codec, call.reply)) for call in calls
-    )
-    return {
+    replay = Replay(codec, mistake)
+    calls = [(call, replay.reply(call)) for call in chain.from_iterable(scripts)]
+    pairs = [(outcome_of(codec, reply), outcome_of(codec, call.reply)) for call, reply in calls]
+    symptoms = {
         # Only the wrong traits are kept, since each of them shows the mistake by itself.
         index: known._replace(
             traits=tuple(its for its, due in zip(known.traits, right.traits) if its != due)
@@ -35,6 +34,20 @@ def symptoms_of(codec: Codec, mistake: Send, scripts: Sequence[Script]) -> Sympt
         for index, (known, right) in enumerate(pairs)
         if known[:2] != right[:2]
     }
+    return symptoms or {
+        index: pairs[index][0]._replace(traits=()) for index in _reordered(codec, calls)
+    }
+
+
+def _reordered(codec: Codec, calls: Sequence[tuple[RecordedCall, bytes]]) -> set[int]:
+    """The calls that give a dict in another order. That counts only if nothing else is wrong."""
+
+    def keys(reply: bytes) -> list[object]:
+        value = getattr(decode(codec, reply), "value", None)
+        return list(value) if isinstance(value, dict) else []
+
+    differing = ((index, *pair) for index, pair in enumerate(calls) if pair[1] != pair[0].reply)
+    return {index for index, call, reply in differing if keys(reply) != keys(call.reply)}
 
 
 class Examination:
@@ -59,10 +72,11 @@ class Examination:
             for index, (call, reply) in enumerate(self.calls)
             if lab.first_wrong([call], [reply])
         }
+        self.to_name = self.wrong or _reordered(self.codec, self.calls)
 
     def names(self, catalogue: Mapping[str, Symptoms]) -> list[str]:
         return name_mistakes(
-            [self._outcome(reply) for _, reply in self.calls], self.wrong, catalogue
+            [self._outcome(reply) for _, reply in self.calls], self.to_name, catalogue
         )
 
     def clues(

@@ -83,7 +83,7 @@ class Feedback:
         if not (examination.wrong or self.attempt.was_stopped):
             examination = self._examination = self._examine(small := False)
         catalogue = self.catalogue
-        symptoms = catalogue.symptoms(self.attempt.exercise, small) if examination.wrong else {}
+        symptoms = catalogue.symptoms(self.attempt.exercise, small) if examination.to_name else {}
         names = examination.names(symptoms)
         hints = [Hint(name=name, hint=catalogue.mistakes[name].hint) for name in names]
         return Diagnosis(**dict(hints[0]), also=hints[1:]) if hints else None

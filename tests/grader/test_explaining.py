@@ -113,6 +113,12 @@ def test_a_table_s_keys_or_values_show_a_mistake_beside_another(theirs, expected
     assert names(forty, lambda n: {n: 1, n + 1: 2}, theirs, **known) == expected
 
 
+def test_a_mistake_of_order_alone_is_named():
+    right, backwards = (lambda n: {n: 0, -1: 0}), (lambda n: {-1: 0, n: 0})
+    assert names(forty, right, backwards, backwards=backwards) == ["backwards"]
+    assert names(forty, right, right, backwards=backwards) == []
+
+
 def test_an_object_is_not_taken_for_text():
     assert names(forty, abs, lambda n: object(), returns_text=str) == []
 
