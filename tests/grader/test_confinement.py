@@ -213,7 +213,8 @@ NUISANCES = {
 # Each gets around the errors that honest code meets, and waits for the judge to look.
 # All are bounded, and harmless where nothing stops them.
 EVASIONS = {
-    "fork_bomb": ("threads and processes", "[libc.fork() for _ in range(6)]"),
+    # Few enough that the limit on time cannot come first. A real fork bomb has a test of its own.
+    "raw_forks": ("threads and processes", "[libc.fork() or time.sleep(30) for _ in range(12)]"),
     "raw_threads": (
         "threads and processes",
         "threading.stack_size(2**18), [_thread.start_new(time.sleep, (30,)) for _ in range(12)]",
