@@ -29,6 +29,13 @@ def rounded(points: float) -> float:
 Points = Annotated[int | float, AfterValidator(exact)]
 
 
+class Output(BaseModel):
+    """Something that a cell printed or drew."""
+
+    kind: str  # a MIME type, from protocol/display.py
+    content: str  # in base64, for a picture other than an SVG
+
+
 class Cell(BaseModel):
     """A notebook's cell, or a whole `.py` file."""
 
@@ -36,8 +43,10 @@ class Cell(BaseModel):
     source: str
     is_code: bool = True
     module: str = "__main__"  # the namespace in which it runs
-    marks: list[str] = []  # its id for nbgrader, or the questions that Otter checks after it
+    marks: list[str] = []  # the question that it answers, or those that Otter checks after it
     is_ignored: bool = False  # it is tagged for Otter to leave out
+    pictures: dict[str, Output] = {}  # by the address under which its text shows them
+    outputs: list[Output] = []  # of the graded run, if the assignment has anything to mark
 
 
 class Verdict(BaseModel):
@@ -64,14 +73,25 @@ class Diagnosis(Hint):
     also: list[Hint] = []  # further mistakes in the same answer
 
 
+class Answer(BaseModel):
+    """What a student wrote for a question that is marked by hand."""
+
+    stamp: str  # changes with the work, so that a mark is tied to what was marked
+    likeness: str  # equal for identical answers, and "blank" for none
+    is_misplaced: bool = False  # nothing was at the question's place, so these are other cells
+    cells: list[Cell] = Field(default=[], exclude=True)
+
+
 class ExerciseResult(BaseModel):
     """The outcome of one exercise."""
 
     name: str
     title: str
-    score: Points
+    by_hand: bool = False
+    score: Points | None  # None if it is marked by hand
     max_score: Points
-    tests: list[Verdict]
+    tests: list[Verdict] = []
+    answer: Answer | None = None
     diagnosis: Diagnosis | None = None
     suspects: list[Suspect] = []  # at most two, the likeliest first
     clues: Clues | None = None
@@ -81,6 +101,12 @@ class ExerciseResult(BaseModel):
     @property
     def passed(self) -> bool:
         return all(test.passed for test in self.tests)
+
+    @property
+    def is_unanswered(self) -> bool:
+        """Whether it is missing, or still the handout's placeholder."""
+        reasons = {test.failure.reason for test in self.tests if test.failure}
+        return not self.score and bool(reasons) and reasons <= {"Absent", "NotImplementedError"}
 
     @property
     def hints(self) -> list[Hint]:
@@ -94,7 +120,7 @@ class Result(BaseModel):
     student: str
     assignment: str
     status: Status = "graded"
-    score: Points | None = None  # None unless graded: no score is not a zero
+    score: Points | None = None  # the tests' alone. None unless graded: no score is not a zero
     max_score: Points
     exercises: list[ExerciseResult] = []
     notes: list[str] = []
@@ -104,6 +130,14 @@ class Result(BaseModel):
     feedback: Feedback = "full"
     visible_only: bool = False
     cells: list[Cell] = Field(default=[], exclude=True)  # the work itself; not in result.json
+
+    @property
+    def tested(self) -> list[ExerciseResult]:
+        return [exercise for exercise in self.exercises if not exercise.by_hand]
+
+    @property
+    def by_hand(self) -> list[ExerciseResult]:
+        return [exercise for exercise in self.exercises if exercise.by_hand]
 
     @property
     def passed(self) -> bool:

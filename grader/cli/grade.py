@@ -1,5 +1,6 @@
 """`grader grade`."""
 
+import shlex
 import signal
 import sys
 from collections import Counter
@@ -66,6 +67,9 @@ def grade(
     echo_list("Out of date, so renamed; export again", list(map(str, run.retired)))
     click.echo(f"\nGraded {run.graded}, unchanged {run.unchanged}.")
     click.echo(f"Scores are in {out / 'grades.csv'}, and the class page is {out / 'index.html'}.")
+    if unmarked := sum(standing.status == "unmarked" for standing in run.standings):
+        command = f"grader mark {shlex.quote(str(out))}"
+        click.echo(f"The final score of {counted(unmarked, 'student')} waits for: {command}")
     if any(standing.status == "grader-error" for standing in run.standings):
         click.echo("A grader-error is no fault of the student's. The next run retries.", err=True)
         sys.exit(1)
@@ -100,8 +104,9 @@ def _print_scores(run: "ClassRun") -> None:
 
     labels = [plain(f"{grade.student}  {grade.name}".strip()) for grade, *_ in run.standings]
     width, moved = min(max(map(len, labels)), MAX_LABEL_WIDTH), []
-    for label, (grade, status, remarks) in zip(labels, run.standings):
+    for label, (grade, status, remarks, tests_score) in zip(labels, run.standings):
         score = status if grade.score is None else f"{grade.score:5g} / {grade.max_score:g}"
+        score += f", with {tests_score} from the tests" * (status == "unmarked")
         click.echo(f"{label:{width}}  {score}")
         for remark in remarks:
             click.echo(f"    - {plain(remark)}")

@@ -18,7 +18,8 @@ NEXT_STEPS = """Wrote a starter course to {folder}. Try it:
     cd {quoted}
     grader verify
     grader release weather --for notebook --out handout
-    grader grade weather examples/attempt.py --out results"""
+    grader grade weather examples/attempt.py --out results
+    grader mark results"""
 
 WITHOUT_NUMPY = f"""
 NumPy is not installed, so the course has the assignment `weather` but not `{NEEDS_NUMPY}`, which

@@ -9,7 +9,7 @@ from pydantic import AwareDatetime, BaseModel, Field, ValidationError, model_val
 
 from grader.course.deadline import LatePolicy
 from grader.errors import UserError
-from grader.result import Feedback
+from grader.result import Feedback, Points
 
 if TYPE_CHECKING:
     from grader.course.notebooks.reading import Source
@@ -36,12 +36,21 @@ class Limits(Table):
 
 
 class Exercise(Table):
-    """One module of an assignment, and the names that it asks for."""
+    """One module of an assignment and the names that it asks for, or a question to mark."""
 
     title: str
-    defines: list[Identifier] = Field(min_length=1)
+    defines: list[Identifier] = []
     uses: list[str] = []
     timed: bool = False
+    by_hand: Annotated[Points, Field(ge=0, allow_inf_nan=False)] | None = None  # its maximum
+
+    @model_validator(mode="after")
+    def _is_tested_or_marked(self) -> Self:
+        if self.by_hand is None and not self.defines:
+            raise ValueError("list the names to test in `defines`, or give `by_hand` its points")
+        if self.by_hand is not None and (self.defines or self.uses or self.timed):
+            raise ValueError("a question that is marked `by_hand` has no tests: give only a title")
+        return self
 
 
 class AssignmentTable(Table):
@@ -80,13 +89,13 @@ class AssignmentTable(Table):
             for used in exercise.uses:
                 if used not in earlier:
                     raise ValueError(
-                        f"{name} uses {used!r}, which is not an exercise above it; "
+                        f"{name} uses {used!r}, which is not a tested exercise above it; "
                         f"choose from {list(earlier)}"
                     )
             for other_name, other in earlier.items():
                 if twice := set(exercise.defines) & set(other.defines):
                     raise ValueError(f"{other_name} and {name} both define {min(twice)}; keep one")
-            earlier[name] = exercise
+            earlier |= {name: exercise} if exercise.by_hand is None else {}
         return self
 
 
@@ -103,6 +112,18 @@ class Assignment(AssignmentTable):
     name: str
     root: Path
     seed: int
+    outline: dict[str, Exercise] = {}  # every exercise; `exercises` has those with tests
+
+    def set_outline(self, outline: dict[str, Exercise]) -> Self:
+        self.outline = outline
+        self.exercises = {name: each for name, each in outline.items() if each.by_hand is None}
+        return self
+
+    @property
+    def by_hand(self) -> dict[str, float]:
+        """The maximum of each question that is marked by hand."""
+        outline = self.outline.items()
+        return {name: each.by_hand for name, each in outline if each.by_hand is not None}
 
     @cached_property
     def notebooks(self) -> "Source":
@@ -157,7 +178,7 @@ def load_course(folder: Path | None) -> dict[str, Assignment]:
     return {
         name: Assignment.model_validate(
             dict(table, title=table.title or name, name=name, root=root, seed=course.seed)
-        )
+        ).set_outline(table.exercises)
         for name, table in course.assignments.items()
     }
 
@@ -175,10 +196,15 @@ def load_assignment(folder: Path | None, name: str) -> Assignment:
                 "not a file. Paths are relative to course.toml."
             )
     if assignment.source:
-        tested = (question for question in assignment.notebooks.questions if question.tests)
-        assignment.exercises = {
-            each.name: Exercise.model_construct(title=each.title, defines=[]) for each in tested
-        }
+        assignment.set_outline(
+            {
+                question.name: Exercise.model_construct(
+                    title=question.title, by_hand=question.by_hand
+                )
+                for question in assignment.notebooks.questions
+                if question.tests or question.by_hand is not None
+            }
+        )
     return assignment
 
 

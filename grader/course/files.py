@@ -29,7 +29,7 @@ def all_files(assignment: Assignment) -> dict[str, bytes]:
 def stub_paths(assignment: Assignment) -> list[str]:
     """For example, `["exercises/weather/mean.py"]`."""
     folder = assignment.stubs.relative_to(assignment.root).as_posix()
-    return [f"{folder}/{exercise}.py" for exercise in assignment.exercises]
+    return [f"{folder}/{exercise}.py" for exercise in assignment.outline]
 
 
 def files_under(root: Path, folder: Path) -> dict[str, bytes]:

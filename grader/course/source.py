@@ -19,3 +19,9 @@ def parse(path: Path) -> ast.Module:
     if script := as_function(importlib.util.decode_source(content)):
         tree.body[ast.get_docstring(tree) is not None :] = [script]
     return tree
+
+
+def source_text(path: Path) -> str:
+    """An author's Python file, with Unix line ends."""
+    parse(path)  # reports a missing or invalid file
+    return importlib.util.decode_source(path.read_bytes())

@@ -9,18 +9,12 @@ from grader.course.config import Assignment
 from grader.errors import UserError
 from grader.gradebook import store
 from grader.gradebook.decision_files import find_decisions
-from grader.gradebook.decisions import Decision, read_decisions, require_students
-from grader.gradebook.fingerprint import course_digest, digest, tests_digest
-from grader.gradebook.publish import Standing, publish
+from grader.gradebook.decisions import require_students
+from grader.gradebook.fingerprint import course_digest, tests_digest
+from grader.gradebook.publish import Book, Standing
 from grader.gradebook.run import changed, grade_and_save
-from grader.sheets import key
 from grader.submissions.discovery import discover
 from grader.submissions.submission import Submission
-
-OTHER_WORK = (
-    "The marks or the time in the decisions were given for earlier work, and still apply. Change "
-    "the row, or confirm it by writing something under `notes`."
-)
 
 
 class Inputs(NamedTuple):
@@ -82,18 +76,18 @@ def grade_class(
         records = store.saved_records(out)
         students = [submission.student for submission in found.submissions]
         kept = store.kept_students(out, records, students)
-        decided = read_decisions(files.sheets, assignment.due)
-        require_students(decided, students + kept, found.absent)
+        book = Book(assignment, out, ledger, records, files)
+        require_students(book.decided, students + kept, found.absent)
         if ledger.decided_for is None:  # the decisions so far were made for the work that is saved
-            _track_decisions(ledger, decided, records)
+            book.tie_decisions()
         before = ledger.model_copy()
-        ledger.decisions, ledger.rules, ledger.set_aside = files.paths, files.rules, files.set_aside
+        ledger.decisions, ledger.set_aside = files.paths, files.set_aside
         ledger.title, ledger.course, ledger.finished = assignment.title, assignment.root, False
         store.write(out, store.LEDGER, ledger)
         (out / "students").mkdir(exist_ok=True)
         (out / "students").chmod(0o700)  # `out` itself may be a folder that others use
 
-        ledger.tests = tests_digest(assignment)
+        ledger.tests, ledger.absent = tests_digest(assignment), found.absent
         version = ledger.version = course_digest(assignment)
         if pending := changed(found.submissions, version, records, out):
             secrets = [*paths, out, *ledger.decisions] if sandbox else None
@@ -103,31 +97,10 @@ def grade_class(
                 records[record.student] = record
                 progress(done, len(pending))
 
-        _track_decisions(ledger, decided, records)
-        for student in ledger.decided_for_other_work:
-            decided[key(student)].concerns.append(OTHER_WORK)
-        standings = publish(assignment, records.values(), decided, version, out)
-        ledger.finished = True
-        ledger.scores = {grade.student: grade.score for grade, *_ in standings}
-        ledger.max_scores = {grade.student: grade.max_score for grade, *_ in standings}
+        book.tie_decisions()
+        standings = book.publish()
         is_news = before.scores and (pending or ledger != before)
         retired = store.retire_uploads(out, ledger) if is_news else []
         store.write(out, store.LEDGER, ledger)
     unchanged = len(students) - len(pending)
     return ClassRun(standings, before.scores, len(pending), unchanged, found.absent, kept, retired)
-
-
-def _track_decisions(
-    ledger: store.Ledger, decisions: dict[str, Decision], records: dict[str, store.Record]
-) -> None:
-    """Tie each new or edited decision to the student's present work, and list whose has changed."""
-    earlier, ledger.decided_for, ledger.decided_for_other_work = ledger.decided_for or {}, {}, []
-    for student, record in sorted(records.items()):
-        if not (rows := decisions.get(key(student), Decision()).about_the_work):
-            continue
-        tie = earlier.get(student)
-        if tie is None or tie.rows != digest(rows):
-            tie = store.DecidedFor(rows=digest(rows), work=record.identity)
-        ledger.decided_for[student] = tie
-        if record.identity and not record.is_work(tie.work):
-            ledger.decided_for_other_work.append(student)

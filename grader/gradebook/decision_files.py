@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grader.course.config import Assignment, load_course
 from grader.errors import UserError
+from grader.gradebook.entries import is_from_page
 from grader.gradebook.fingerprint import digest
 from grader.sheets import NoHeader, Sheet, read_sheet
 
@@ -20,6 +21,7 @@ class DecisionFiles(NamedTuple):
     sheets: list[Sheet]
     unused: list[str]  # each as "its path: why"
     rules: str  # a digest that changes when a decision, the due date or the late policy does
+    marks: str  # the same for the files that `grader mark` writes
     set_aside: str  # a digest of the course's own files, where others were named in their place
 
 
@@ -66,9 +68,11 @@ def find_decisions(
         if places[place] not in assignments and file not in files
     ]
     policy = assignment.model_dump_json(include={"due", "late"})
-    contents = [sheet.path.read_bytes() for sheet in sheets]
+    pages = [sheet for sheet in sheets if any(map(is_from_page, sheet.rows))]
+    contents = [sheet.path.read_bytes() for sheet in sheets if sheet not in pages]
+    marks = digest(sheet.path.read_bytes() for sheet in pages) if pages else ""
     rules = hashlib.sha256(repr((policy, contents)).encode()).hexdigest()
-    return DecisionFiles(paths, sheets, unused, rules, set_aside)
+    return DecisionFiles(paths, sheets, unused, rules, marks, set_aside)
 
 
 def _files_at(path: Path) -> list[Path]:

@@ -1,6 +1,5 @@
 """Enter final grades in an LMS's gradebook, and write what is to be uploaded."""
 
-import os
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from grader.gradebook.decision_files import find_decisions
 from grader.gradebook.fingerprint import tests_digest
 from grader.gradebook.lms import Gradebook, read_gradebook
 from grader.gradebook.matching import match, read_roster
+from grader.gradebook.reopening import apply_marks, finished_ledger, has_its_course, whole_records
 from grader.release.bundle import zipped
 from grader.sheets import key, number
 from grader.submissions.files import Files
@@ -81,7 +81,8 @@ def export_grades(
                     f"No student of {out}, such as {unmatched[0]!r}, is in {gradebook}. Check that "
                     "it is this class's and has names and ids, or map the ids with --roster."
                 )
-            reports = _reports(out, matched, receipts, book.platform.report)
+            marked = {row: who for row, who in matched.items() if who not in ledger.unmarked}
+            reports = _reports(out, marked, receipts, book.platform.report)
             done.append(Column(out, ledger, index, maximum, matched, unmatched, reports, concerns))
         _require_apart(done)
         for column in done:
@@ -108,11 +109,8 @@ def _require_apart(columns: list[Column]) -> None:
 
 def _finished_ledger(out: Path) -> tuple[store.Ledger, list[str]]:
     """The final scores, unless they are incomplete or out of date, and what is in doubt."""
-    ledger = store.load(out / store.LEDGER, store.Ledger)
-    if ledger is None or not ledger.finished:
-        raise UserError(f"{out} holds no finished run. Run `grader grade` with --out {out} first.")
-    # Results that were made elsewhere, as in CI, have no course at hand to compare with.
-    if at_hand := os.access(ledger.course / "course.toml", os.R_OK):
+    ledger = finished_ledger(out)
+    if at_hand := has_its_course(ledger):
         assignment = load_assignment(ledger.course, ledger.assignment)
         decided = find_decisions(assignment, remembered=ledger.decisions, aside=ledger.set_aside)
         if decided.rules != ledger.rules or ledger.tests not in ("", tests_digest(assignment)):
@@ -120,6 +118,9 @@ def _finished_ledger(out: Path) -> tuple[store.Ledger, list[str]]:
                 f"The tests, the decisions or the late policy have changed since {out} was "
                 "written. Run the same `grader grade` again first."
             )
+        if decided.marks != ledger.marks:
+            apply_marks(out, assignment)
+            ledger = finished_ledger(out)
     unchecked = ["Whether the tests have changed since this run is not known."]
     doubts = [f"{student}: decided for earlier work" for student in ledger.decided_for_other_work]
     return ledger, doubts if at_hand and ledger.tests else unchecked + doubts
@@ -127,12 +128,7 @@ def _finished_ledger(out: Path) -> tuple[store.Ledger, list[str]]:
 
 def _receipts(out: Path, ledger: store.Ledger) -> dict[str, Receipt]:
     """Each student's receipt. Refuses results that were edited or are out of date."""
-    records = store.saved_records(out)
-    if edited := ledger.scores.keys() - records.keys():
-        raise UserError(
-            f"{out / 'students' / min(edited)} was edited or removed. Run `grader grade` "
-            "again. To change a score, use a decisions file."
-        )
+    records = whole_records(out, ledger)
     if stale := [student for student in ledger.scores if records[student].course != ledger.version]:
         raise UserError(
             f"{out / 'students' / min(stale)} was graded with an earlier course or grader than "
@@ -153,7 +149,7 @@ def _fill(book: Gradebook, column: Column, sharing: list[Column]) -> None:
         elif student is None:
             outcome = "No submission"
         elif (score := column.ledger.scores[student]) is None:
-            outcome = "No score yet"
+            outcome = "Not marked yet" if student in column.ledger.unmarked else "No score yet"
         else:
             outcome, max_score = "Entered", column.ledger.max_scores[student]
             if score > max_score and not book.platform.extra_credit:

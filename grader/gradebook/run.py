@@ -87,7 +87,7 @@ def grade_and_save(
             result.concerns = result.concerns + work.concerns
             if result.status == "grader-error":
                 work.record.work = ""  # matches nothing, so the next run tries again
-            store.save(out, work.record, result, work_page(result))
+            store.save(out, work.record, result, work_page(result, work.record.receipt.name))
             yield work.record
 
 

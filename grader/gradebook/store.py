@@ -10,19 +10,20 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, RootModel, ValidationError
 
 from grader.errors import UserError
 from grader.gradebook.fingerprint import digest
-from grader.result import Points, Result
+from grader.result import Cell, Points, Result
 from grader.sheets import key
 from grader.submissions.platforms import PLATFORMS
 from grader.submissions.submission import Receipt
 
 LEDGER, RECORD = "gradebook.json", "submission.json"
-GRADED_FILES = ("result.json", "work.html", "work.py")
+GRADED_FILES = ("result.json", "work.html", "work.py", "answers.json")
 
 Model = TypeVar("Model", bound=BaseModel)
+Answers = RootModel[dict[str, list[Cell]]]  # `answers.json`: the cells to mark, by question
 
 
 class DecidedFor(BaseModel):
@@ -40,6 +41,7 @@ class Ledger(BaseModel):
     course: Path = Path()
     decisions: list[Path] = []  # remembered, so that leaving out --decisions loses none
     rules: str = ""  # a digest of the decisions and the late policy
+    marks: str = ""  # a digest of those decisions that `grader mark` wrote, which `rules` lacks
     set_aside: str = ""  # a digest of the course's own decisions, which `decisions` replace
     decided_for: dict[str, DecidedFor] | None = None  # None in a folder from release 0.1.0
     decided_for_other_work: list[str] = []
@@ -49,6 +51,8 @@ class Ledger(BaseModel):
     finished: bool = False
     scores: dict[str, float | None] = {}
     max_scores: dict[str, Points] = {}
+    unmarked: list[str] = []
+    absent: list[str] = []  # known to have no submission
 
 
 class Record(BaseModel):
@@ -64,6 +68,15 @@ class Record(BaseModel):
     @property
     def identity(self) -> str:
         return self.contents or self.work
+
+    @property
+    def stamp(self) -> str:
+        """Ties a decision to this work. It starts with a letter, so a spreadsheet keeps it."""
+        return f"w{self.identity[:15]}"
+
+    def tag(self, concern: str) -> str:
+        """Ties a "looked at, fine" to one concern about this work."""
+        return f"c{digest([self.identity, concern])[:9]}"
 
     def is_work(self, identity: str) -> bool:
         return identity in (self.contents, self.work)
@@ -144,6 +157,8 @@ def save(out: Path, record: Record, result: Result, work_page: str) -> None:
     )
     code = re.sub(r"(?m)^([ \t]*)(?=[%!][%\w])", r"\1pass  # ", code)  # magics are not Python
     contents: list[str | BaseModel] = [result, work_page, code]
+    if answers := {each.name: each.answer.cells for each in result.by_hand if each.answer}:
+        contents.append(Answers(answers))
     for name, content in zip(GRADED_FILES, contents):
         write(out, f"students/{record.student}/{name}", content)
     record.files = _files_digest(out / "students" / record.student)

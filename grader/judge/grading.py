@@ -26,6 +26,7 @@ from grader.sandbox.calls import CallServer
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.notebook_run import NotebookRun
 from grader.sandbox.probe import require_confinement
+from grader.submissions.by_hand import HandMarked
 from grader.submissions.files import Files
 from grader.submissions.work import choose_work, without_the_course
 
@@ -49,6 +50,7 @@ class Judge:
         self.catalogue = Catalogue(assignment, rehearse(self.suite))
         self.tables = self.catalogue.tables  # what one fork works out, the next inherits
         self.max_score = sum(test.points for test in self.suite.tests)
+        self.by_hand = HandMarked(assignment, wanted=hidden)
         launcher.wait_until_warm()
 
     def require_confinement(self, paths: Iterable[Path]) -> None:
@@ -106,6 +108,7 @@ class Judge:
             files = without_the_course(files, self.assignment)
         work = choose_work(files, self.assignment, self.stubs, chosen)
         run = NotebookRun(self.assignment, self.stubs, work.cells)
+        run.answers = self.by_hand.labels(work)
         with run.kernel(self.launcher, work.neighbours(files), seconds) as kernel:
             scoring = Scoring(self.suite, CallServer(kernel), run)
             attempts = scoring.best_attempts()
@@ -113,9 +116,12 @@ class Judge:
         if self.assignment.feedback != "full":
             self._explain_visible_tests(run, work.neighbours(files), attempts, exercises)
         result = self.without_score(student, "graded", *work.notes, *run.notes)
-        result.exercises, result.score = exercises, exact(sum(each.score for each in exercises))
+        result.exercises = exercises + self.by_hand.results(work, files, run.outputs)
+        result.score = exact(sum(each.score or 0 for each in exercises))
         result.file, result.cells, result.concerns = work.file, work.cells, work.concerns
         result.concerns += scoring.concerns
+        if exercises and all(each.is_unanswered for each in exercises) and not result.concerns:
+            result.concerns.append("No exercise is answered. Is it the untouched handout?")
         if run.seconds_left < 0:
             result.notes.append(f"Grading stopped at the limit of {seconds:g} seconds.")
             result.concerns.append("It reached the limit of time for one submission.")

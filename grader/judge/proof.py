@@ -106,9 +106,9 @@ def _stub_problems(result: Result, assignment: Assignment) -> Iterator[str]:
 def _mistake_problems(result: Result, mistake: Variant) -> Iterator[str]:
     if not mistake.hint:
         yield f"{mistake.path} has no hint. Write it as the file's docstring."
-    for exercise in result.exercises:
+    for exercise in result.tested:
         if exercise.name != mistake.exercise:
-            if exercise.score < exercise.max_score:
+            if exercise.score != exercise.max_score:
                 yield (
                     f"{mistake.path} also fails {_first_failure(exercise)}. List "
                     f"{mistake.exercise} in the `uses` of {exercise.name}, or have that test "

@@ -2,13 +2,20 @@
 
 import contextlib
 import sys
+from collections.abc import Callable
 from importlib import import_module
+
+keep: Callable[[object], None] | None = None  # takes each figure, if outputs are wanted
 
 
 def show(*_: object, **__: object) -> None:
     """Called by `plt.show()`, and after each cell."""
     with contextlib.suppress(Exception):  # nothing has been drawn
-        sys.modules["matplotlib.pyplot"].close("all")
+        pyplot = sys.modules["matplotlib.pyplot"]
+        if keep:
+            for number in pyplot.get_fignums():
+                keep(pyplot.figure(number))
+        pyplot.close("all")
 
 
 def __getattr__(name: str) -> object:

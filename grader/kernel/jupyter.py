@@ -22,9 +22,11 @@ from zmq.eventloop.zmqstream import ZMQStream
 
 from grader.kernel import quotas
 from grader.kernel.cell_tests import CellTests, stand_in_for_otter
+from grader.kernel.outputs import Outputs
 from grader.kernel.runner import Runner
 from grader.kernel.server import fix_random_seeds, fork_servers
 from grader.protocol.callee import Callee
+from grader.protocol.display import Bundle
 from grader.protocol.messages import RUN_CELL, Done, Paused
 from grader.protocol.wire import WIRE, frame
 
@@ -61,10 +63,17 @@ class Kernel(IPythonKernel):
         fix_random_seeds()
         if runner.order.pauses:
             stand_in_for_otter()
+        if runner.order.keeps_outputs:
+            self.iopub_socket.recv()  # nbclient's subscription: what is sent before it is lost
+            runner.outputs = Outputs(self.shell, self._publish, runner.order.answers)
         os.dup2(1, 2)  # until now, the kernel's own errors went to the judge's terminal
         await runner.run_all(self.pause)
         self.finished.set_result(runner)
         return {"status": "ok", "execution_count": 1, "payload": [], "user_expressions": {}}
+
+    def _publish(self, cell: int, bundle: Bundle) -> None:
+        content = {"data": bundle, "metadata": {"cell": cell}}
+        self.send_response(self.iopub_socket, "display_data", content)
 
 
 def build_kernel() -> Kernel:
@@ -75,7 +84,7 @@ def build_kernel() -> Kernel:
     session = Session(key=b"", check_pid=False)  # it is made here, and used in a fork
     kernel = Kernel(config=config, session=session, log=logging.Logger("kernel", "ERROR"))
     assert kernel.shell is not None
-    kernel.shell.display_pub.publish = lambda *_, **__: None  # no output is kept
+    kernel.shell.display_pub.publish = lambda *_, **__: None  # unless `Outputs` takes over
     kernel.shell.transform_cell("%time pass")  # fills caches that every fork would otherwise fill
     return kernel
 
@@ -89,12 +98,13 @@ def run_kernel(
     def listen(kind: int, descriptor: int) -> "zmq.Socket[bytes]":
         channel = context.socket(kind)
         channel.setsockopt(zmq.USE_FD, descriptor)
+        channel.setsockopt(zmq.SNDHWM, 0)  # no output is dropped while nbclient is busy
         channel.bind(f"ipc://{descriptor}")
         return channel
 
     async def run_notebook() -> Runner:
         kernel.finished = asyncio.get_running_loop().create_future()
-        kernel.iopub_socket = listen(zmq.PUB, iopub)
+        kernel.iopub_socket = listen(zmq.XPUB, iopub)
         kernel.shell_stream = ZMQStream(listen(zmq.ROUTER, shell))
         kernel.control_stream = ZMQStream(context.socket(zmq.ROUTER))  # ipykernel 6 needs one
         kernel.start()

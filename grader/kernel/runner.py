@@ -24,13 +24,15 @@ from grader.answers.statements import (
     statements_of,
 )
 from grader.kernel import figures
+from grader.kernel.outputs import Outputs, showing_its_value
 from grader.protocol.callee import describe_skip
-from grader.protocol.messages import Exhausted, Place, RunNotebook, Skipped, Starting
+from grader.protocol.messages import DRAWING, Exhausted, Place, RunNotebook, Skipped, Starting
 from grader.system.timer import TimeUp, cpu_limit
 
 # After a slow statement has used up `top_level_seconds`, the quick ones below it must still run.
 SHARE_AFTER_TIMEOUT = 1 / 20  # of that limit, for each of them
 OVERDRAFT = 2  # once the limit is spent so many times over, only definitions run
+DRAWING_SHARE = 2  # times that limit, for drawing the answers' outputs, and again for the others
 CROWDED_BYTES = 200 * 2**20  # a kernel that holds more after a timeout is replaced
 
 
@@ -43,6 +45,7 @@ class Runner:
         self.statements: list[Statement] = []
         self.seconds: dict[Place, float] = {}  # what each statement took
         self.spent = 0.0  # their sum
+        self.outputs: Outputs | None = None
 
     async def run_all(self, pause: Callable[["Runner", int], bool]) -> None:
         """Run the cells, and leave what was asked for in `answers`."""
@@ -53,14 +56,36 @@ class Runner:
                     self.statements += statements_of(cell, module, source, self.translate)
         for cell, statements in itertools.groupby(self.statements, lambda each: each.cell):
             if cell not in self.order.pauses or pause(self, cell):
-                for statement in statements:
-                    await self._run(statement)
-            figures.show()
+                await self._run_cell(list(statements))
         for statement in self.answers.retries():
             await self._run(statement)
         self.answers.settle()
+        if self.outputs:
+            self.outputs.finish()
 
-    async def _run(self, statement: Statement) -> None:
+    async def _run_cell(self, statements: list[Statement]) -> None:
+        cell, outputs = statements[0].cell, self.outputs
+        if outputs:
+            outputs.start(cell)
+        shows_value = bool(outputs) and not self.order.cells[cell][2].rstrip().endswith(";")
+        for statement in statements:
+            await self._run(statement, shows_value and statement is statements[-1])
+        figures.show()
+        if outputs:
+            self._draw(outputs, (cell, *DRAWING))
+            outputs.send()
+
+    def _draw(self, outputs: Outputs, place: Place) -> None:
+        """Drawing has a budget of its own, so it takes no time from the student's statements."""
+        has_time = outputs.seconds[outputs.is_answer] < DRAWING_SHARE * self.order.seconds
+        if outputs.needs_drawing and has_time and place not in self.order.avoid:
+            spent = self.spent
+            with self._attempt(place, self.order.seconds):
+                outputs.draw()
+            outputs.seconds[outputs.is_answer] += self.seconds[place]
+            self.spent = spent
+
+    async def _run(self, statement: Statement, shows_value: bool = False) -> None:
         (cell, module, node), place = statement, statement.place
         label, namespace = self.order.cells[cell][0], self._namespace(module)
         namespace.update(__grader__=True, __file__=label)
@@ -75,7 +100,8 @@ class Runner:
         else:
             with self._attempt(place, allowance):
                 try:
-                    if inspect.iscoroutine(pending := eval(compiled(node, label), namespace)):
+                    code = compiled(showing_its_value(node) if shows_value else node, label)
+                    if inspect.iscoroutine(pending := eval(code, namespace)):
                         await pending
                 except Exception as error:
                     self.answers.note_failure(statement, error)

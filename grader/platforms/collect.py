@@ -11,6 +11,7 @@ from grader.course.config import Assignment
 from grader.errors import UserError
 from grader.gradebook.decision_files import find_decisions
 from grader.gradebook.decisions import Decision, read_decisions
+from grader.gradebook.marks import Marks
 from grader.platforms.repositories import Missing, Repository, names_in
 from grader.sheets import as_csv, key, read_sheet
 from grader.submissions.records import COLLECTORS_RECORD, GROUP
@@ -64,7 +65,8 @@ def collect_all(
     assignment: Assignment, roster: Roster, prefix: str, token: str, late_days: int, out: Path
 ) -> tuple[list[Collected], list[str]]:
     """Fill `out` from the students' repositories. Returns a record of each, and who is staff."""
-    decisions = read_decisions(find_decisions(assignment).sheets, assignment.due)
+    sheets = find_decisions(assignment).sheets
+    decisions = read_decisions(sheets, assignment.due, Marks(sheets, assignment))
     leeway = max(timedelta(days=late_days), timedelta(minutes=assignment.late.grace_minutes))
     # Work left from another run would be graded as if it had been pushed in time.
     if any(out.glob("*")):

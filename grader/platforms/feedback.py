@@ -4,9 +4,9 @@ import re
 import textwrap
 from typing import NamedTuple
 
-from grader.reports.findings import caveat, charged_once, findings, headline
+from grader.reports.findings import caveat, charged_once, findings, headline, points_of
 from grader.reports.text import explain, explain_clues, plain
-from grader.result import ExerciseResult, Result, rounded
+from grader.result import ExerciseResult, Result
 
 MAX_MARKDOWN = 60_000  # characters; the text of a GitHub release may have 125,000
 
@@ -53,10 +53,9 @@ def markdown(result: Result) -> str:
     """The result as a page. Students' text is only ever in code blocks."""
     blocks = [f"## {headline(result)}", caveat(result), _code(remarks(result))]
     for exercise in result.exercises:
-        verdict = "✅" if exercise.passed else "❌"
+        verdict = "✍️" if exercise.by_hand else "✅" if exercise.passed else "❌"
         title = re.sub(r"[\\*_\[\]<&]", r"\\\g<0>", exercise.title)
-        points = f"{rounded(exercise.score)} / {rounded(exercise.max_score)}"
-        blocks.append(f"### {verdict} {title}: {points}")
+        blocks.append(f"### {verdict} {title}: {points_of(exercise)}")
         blocks.append(_code(advice(exercise)))
     return "\n\n".join(filter(None, blocks))[:MAX_MARKDOWN] + "\n"
 

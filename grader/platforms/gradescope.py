@@ -7,7 +7,7 @@ from typing import Any
 from grader.errors import UserError
 from grader.platforms.feedback import advice, remarks
 from grader.platforms.submission import grade_folder
-from grader.reports.findings import caveat, headline
+from grader.reports.findings import caveat, headline, points_of
 from grader.result import Result
 
 
@@ -40,13 +40,15 @@ def _tests(result: Result) -> list[dict[str, Any]]:
     # Gradescope shows an unreadable submission as 0, so `caveat`'s "not a zero" would be false.
     remark = "Submit again, or ask your instructor." if result.score is None else caveat(result)
     tests = [_test(headline(result), result.passed, f"{remarks(result)}\n{remark}".strip())]
-    for exercise in result.exercises:
+    for exercise in result.tested:
         test = _test(exercise.title, exercise.passed, advice(exercise))
         if result.visible_only:
             tests.append(test | {"name": f"{exercise.title} (visible tests)"})
         else:
             tests.append(test | {"score": exercise.score, "max_score": exercise.max_score})
-    return tests
+    return tests + [
+        {"name": f"{exercise.title}: {points_of(exercise)}"} for exercise in result.by_hand
+    ]
 
 
 def _test(name: str, passed: bool, output: str) -> dict[str, Any]:

@@ -39,6 +39,11 @@ class RunNotebook(NamedTuple):
     definitions_only: bool
     avoid: dict[Place, float]  # what ended or stalled an earlier kernel, and the time that it took
     pauses: list[int]  # the cells before which a notebook's tests are run
+    keeps_outputs: bool
+    answers: list[int]  # the cells that are marked by hand
+
+
+DRAWING = 0, 1  # the line and column of the step that draws a cell's outputs
 
 
 class Paused(NamedTuple):

@@ -37,6 +37,8 @@ def _copy(assignment: Assignment, files: Files, **top_level: int) -> Files:
                 "Move the file into the course's folder, and name it from there."
             )
     keys = AssignmentTable.model_fields.keys() - {"toolkit"}
+    if not assignment.source:
+        assignment = assignment.model_copy(update={"exercises": assignment.outline})
     table = assignment.model_dump(mode="json", include=keys, exclude_defaults=True)
     course = tomli_w.dumps({**top_level, "assignments": {assignment.name: table}})
     return files | {"course.toml": course.encode()}

@@ -22,7 +22,7 @@ def build(assignment: Assignment, out: Path, modules: bool = False) -> str:
         files = assignment.notebooks.public_files() | files
     elif modules:
         # Students edit copies: the engine tells an answer from a stub by the originals.
-        work = [assignment.stubs / f"{exercise}.py" for exercise in assignment.exercises]
+        work = [assignment.stubs / f"{exercise}.py" for exercise in assignment.outline]
         data = [assignment.root / path for path in assignment.data]
         files |= {path.name: path.read_bytes() for path in work + data}
     else:

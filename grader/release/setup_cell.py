@@ -3,16 +3,14 @@
 import ast
 import base64
 import contextlib
-import importlib.util
 import re
 import tempfile
 import textwrap
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 from grader.course.config import Assignment
-from grader.course.source import parse
+from grader.course.source import parse, source_text
 from grader.course.stubs import read_stubs
 from grader.errors import UserError
 from grader.judge.stand_ins import may_stand_in
@@ -52,12 +50,6 @@ def setup_cell(assignment: Assignment, experiments: dict[str, str]) -> str:
     rows = textwrap.wrap(" ".join(f"{name}=" for name in names), 60)
     assigned = textwrap.indent(" \\\n".join(rows).replace("=", " ="), " " * 4)
     return _CELL.format(names=assigned, spaces=" " * 400, packed=pack(program))
-
-
-def source_text(path: Path) -> str:
-    """An author's Python file, with Unix line ends."""
-    parse(path)  # reports a missing or invalid file
-    return importlib.util.decode_source(path.read_bytes())
 
 
 def _engine_source(module: str) -> str:

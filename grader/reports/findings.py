@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from grader.checking.records import Failure
+from grader.reports.grade import Grade
 from grader.result import ExerciseResult, Result, Verdict, rounded
 
 
@@ -44,13 +45,29 @@ def headline(result: Result) -> str:
     if result.visible_only:
         tests = [test for exercise in result.exercises for test in exercise.tests]
         return f"{sum(test.passed for test in tests)} of {len(tests)} visible tests passed"
-    return f"Score: {rounded(result.score or 0)} / {rounded(result.max_score)}"
+    what = "From the tests" if result.by_hand else "Score"
+    return f"{what}: {rounded(result.score or 0)} / {rounded(result.max_score)}"
+
+
+def points_of(exercise: ExerciseResult) -> str:
+    """ "3 / 5", or "marked by hand, out of 5"."""
+    if exercise.score is None:
+        return f"marked by hand, out of {rounded(exercise.max_score)}"
+    return f"{rounded(exercise.score)} / {rounded(exercise.max_score)}"
+
+
+def concerns_of(result: Result, grade: Grade) -> list[str]:
+    """Every reason for the staff to look at a student, settled or not."""
+    unscored = [headline(result), *result.notes] if result.status != "graded" else []
+    return list(dict.fromkeys(unscored + result.concerns + grade.concerns))
 
 
 def caveat(result: Result) -> str:
     """A sentence that prevents a misreading of the headline, such as "This is not a zero"."""
     if result.status == "unreadable":
-        return "This is not a zero. No tests ran."
+        return (
+            "This is not a zero. No tests ran. Hand in the notebook again, or ask your instructor."
+        )
     if result.status == "grader-error":
         return "This is not a zero, and not your fault. Tell your instructor."
     if result.visible_only:

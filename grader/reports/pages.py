@@ -7,37 +7,39 @@ import re
 import statistics
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
+from grader.reports import markup
 from grader.reports.comparison import compare
-from grader.reports.findings import caveat, charged_once, findings, headline
+from grader.reports.findings import caveat, charged_once, findings, headline, points_of
 from grader.reports.grade import Grade
 from grader.reports.summary import Summary
-from grader.reports.text import visible
+from grader.reports.text import readable, visible
 from grader.result import Result
 
-MAX_MARKDOWN = 100_000  # characters of prose in one notebook; more is shown as it was typed
 MAX_CACHED = 100_000  # characters of a code cell whose HTML is kept for the next student
-_MARKDOWN = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
+LONG_CELL = 10_000
+
+
+class Inlined(NamedTuple):
+    """A style sheet or script that a page holds, and the hash by which its policy allows it."""
+
+    source: Markup
+    hash: Markup
 
 
 def student_report(result: Result, grade: Grade | None = None) -> str:
     """`report.html`: what the student may see, with the final grade if there is one."""
-    return _render("report.html", result=result.for_student(), grade=grade)
+    return render("report.html", result=result.for_student(), grade=grade)
 
 
-def work_page(result: Result) -> str:
-    """`work.html`: the cells that were graded, without outputs, links or images."""
-    prose = [cell.source for cell in result.cells if not cell.is_code]
-    # Markdown fills in a table's short rows, so a few characters can ask for a vast grid.
-    size = sum(
-        len(text) + text.count("|") * (text.count("\n") + text.count("\r")) for text in prose
-    )
-    return _render("work.html", result=result, use_markdown=size <= MAX_MARKDOWN)
+def work_page(result: Result, name: str = "") -> str:
+    """`work.html`: the cells that were graded, with any outputs that were kept."""
+    return render("work.html", result=result, name=name)
 
 
 def class_page(assignment_title: str, rows: Iterable[tuple[Result, Grade]]) -> str:
@@ -45,10 +47,10 @@ def class_page(assignment_title: str, rows: Iterable[tuple[Result, Grade]]) -> s
     summary = Summary()
     for result, grade in rows:
         summary.add(result, grade)
-    return _render("class.html", title=assignment_title, summary=summary)
+    return render("class.html", title=assignment_title, summary=summary)
 
 
-def _render(template: str, **context: object) -> str:
+def render(template: str, **context: object) -> str:
     return _environment().get_template(template).render(context)
 
 
@@ -64,17 +66,24 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    for name, file in {"style": "style.css", "script": "table.js"}.items():
-        source = loader.get_source(environment, file)[0]
+
+    @cache
+    def inlined(*files: str) -> Inlined:
+        source = "".join(loader.get_source(environment, file)[0] for file in files)
         digest = base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
-        environment.globals |= {name: Markup(source), f"{name}_hash": digest}
-    for function in (caveat, charged_once, compare, findings, headline, statistics.median):
-        environment.filters[function.__name__] = function
+        return Inlined(Markup(source), Markup(f"'sha256-{digest}'"))
+
+    environment.globals |= {"inlined": inlined, "long_cell": LONG_CELL}
+    functions: list[Any] = [caveat, charged_once, compare, findings, headline, points_of]
+    functions += [markup.address, markup.html, markup.is_affordable, markup.markdown, markup.prose]
+    environment.filters |= {function.__name__: function for function in functions}
     environment.filters |= {
         "number": lambda number: f"{round(number, 2):.10g}",
         "folder": lambda student: f"students/{quote(os.fsencode(student), safe='')}",
         "numbered": lambda text: (_numbered if len(text) > MAX_CACHED else _numbered_cached)(text),
-        "markdown": _markdown,
+        "median": statistics.median,
+        "readable": lambda text: escape(readable(text)),
+        "as_printed": _as_printed,
         "definitions": lambda source: re.findall(r"\n(?:def|class) (\w+)", f"\n{source}"),
     }
     return environment
@@ -90,6 +99,7 @@ def _numbered(source: str) -> Markup:
 _numbered_cached = lru_cache(maxsize=128)(_numbered)
 
 
-@lru_cache(maxsize=256)
-def _markdown(source: str) -> Markup:
-    return Markup(visible(_MARKDOWN.render(source)))
+def _as_printed(text: str) -> str:
+    """As a terminal leaves it: without colours, and with only the last state of a progress bar."""
+    lines = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", text).split("\n")
+    return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines).rstrip()

@@ -1,12 +1,15 @@
 """What the class page shows, gathered from one result at a time."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from grader.reports.findings import Finding, findings, headline
+from grader.reports.findings import Finding, concerns_of, findings
 from grader.reports.grade import Grade
 from grader.result import ExerciseResult, Result, exact
+
+_STROKED = str.maketrans("øđłħæœı", "odlhaoi")  # letters that Unicode does not take apart
 
 
 class StudentRow(NamedTuple):
@@ -15,8 +18,14 @@ class StudentRow(NamedTuple):
     name: str
     grade: Grade
     status: str
-    exercises: dict[str, float]
-    concerns: list[str]
+    exercises: dict[str, float | None]
+    concerns: list[str]  # those that are not settled
+
+    @property
+    def order(self) -> tuple[str, str]:
+        """By name, without case or accents: Åsa comes before Ben."""
+        letters = unicodedata.normalize("NFKD", self.name.casefold()).translate(_STROKED)
+        return "".join(c for c in letters if not unicodedata.combining(c)), self.grade.student
 
 
 @dataclass
@@ -40,23 +49,33 @@ class Summary:
     # By exercise, then by a test's name, title and whether it is hidden: passes and failures.
     tests: dict[str, dict[tuple[str, str, bool], Counter[bool]]] = field(default_factory=dict)
     groups: dict[tuple[str, str], Group] = field(default_factory=dict)
+    unanswered: Counter[str] = field(default_factory=Counter)  # by the exercise's title
+    names: Counter[str] = field(default_factory=Counter)
 
     def add(self, result: Result, grade: Grade) -> None:
-        unscored = [headline(result), *result.notes] if result.status != "graded" else []
         scores = {exercise.name: exercise.score for exercise in result.exercises}
-        concerns = list(dict.fromkeys(unscored + result.concerns + grade.concerns))
-        student = StudentRow(grade.name or result.student, grade, result.status, scores, concerns)
+        scores |= {mark.name: mark.points for mark in grade.marks}
+        concerns = [each for each in concerns_of(result, grade) if each not in grade.settled]
+        status: str = result.status
+        if grade.score is not None and result.score is None:
+            status = "scored by the staff"
+        elif grade.unmarked and result.score is not None:
+            status = "unmarked"
+        student = StudentRow(grade.name or result.student, grade, status, scores, concerns)
         self.students.append(student)
+        self.names[student.name] += 1
         self.max_score = grade.max_score
-        for exercise in result.exercises:
-            self.titles[exercise.name] = exercise.title
+        self.titles |= {exercise.name: exercise.title for exercise in result.exercises}
+        for exercise in result.tested:
             tests = self.tests.setdefault(exercise.name, defaultdict(Counter))
             for test in exercise.tests:
                 tests[test.name, test.title, test.hidden][test.passed] += 1
             for known in exercise.hints:
                 group = Group(exercise.title, known.name, known.hint)
                 self.groups.setdefault((exercise.name, known.name), group).students.append(student)
-            if not (exercise.passed or exercise.hints):
+            if exercise.is_unanswered:
+                self.unanswered[exercise.title] += 1
+            elif not (exercise.passed or exercise.hints):
                 self._unnamed_group(exercise).students.append(student)
 
     def _unnamed_group(self, exercise: ExerciseResult) -> Group:

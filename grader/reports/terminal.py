@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 import click
 
-from grader.reports.findings import caveat, charged_once, findings, headline
+from grader.reports.findings import caveat, charged_once, findings, headline, points_of
 from grader.reports.text import explain, explain_clues, plain
-from grader.result import ExerciseResult, Result, rounded
+from grader.result import ExerciseResult, Result
 
 
 def print_result(result: Result) -> None:
@@ -25,9 +25,11 @@ def _lines(result: Result, width: int) -> Iterator[str]:
     if result.file:
         yield plain(f"File: {result.file}")
     yield ""
-    for exercise in result.exercises:
+    for exercise in result.tested:
         yield from _exercise(exercise, result.visible_only, width)
-    if result.exercises and result.exercises[-1].passed:
+    for exercise in result.by_hand:
+        yield f"      {plain(exercise.title)}: {points_of(exercise)}"
+    if result.by_hand or (result.tested and result.tested[-1].passed):
         yield ""
     for note in result.notes:
         yield _paragraph(f"Note: {note}", width, indent=0)
@@ -40,8 +42,7 @@ def _lines(result: Result, width: int) -> Iterator[str]:
 
 def _exercise(exercise: ExerciseResult, visible_only: bool, width: int) -> Iterator[str]:
     word, colour = ("pass", "green") if exercise.passed else ("FAIL", "red")
-    points = f"{rounded(exercise.score)} / {rounded(exercise.max_score)}"
-    points += f"{' visible' * visible_only} points"
+    points = f"{points_of(exercise)}{' visible' * visible_only} points"
     yield click.style(f"{word}  {plain(exercise.title)}: {points}", fg=colour, bold=True)
     for known in exercise.hints:
         yield click.style(

@@ -17,6 +17,8 @@ _UNSEEN = re.compile(
     r"\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\u2800\u3164\ud800-\udfff\ufe00-\ufe0f"
     r"\ufeff\uffa0\ufff9-\ufffb\U000e0000-\U000e0fff]"
 )
+# Of those, what no writing needs. An emoji has its selector, and Hebrew its direction marks.
+_DISRUPTIVE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # A CI runner obeys a line that starts with "::", or that holds "##[" or "##vso[" anywhere.
 _LOG_COMMAND = re.compile(r"(?<=^:):|(?<=\s:):(?![-\d])|(?<=#)#(?=\w*\[)")
 
@@ -24,6 +26,11 @@ _LOG_COMMAND = re.compile(r"(?<=^:):|(?<=\s:):(?![-\d])|(?<=#)#(?=\w*\[)")
 def visible(text: str) -> str:
     """Text with its unseen characters written as Python escapes. Lines and tabs stay."""
     return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def readable(text: str) -> str:
+    """A comment, a name or an essay: as `visible`, but what belongs to its writing stays."""
+    return _DISRUPTIVE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def plain(text: str) -> str:

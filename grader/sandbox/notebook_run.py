@@ -19,7 +19,9 @@ from nbclient import NotebookClient
 from grader.answers.search import Stub
 from grader.checking.values import printable
 from grader.course.config import Assignment
+from grader.protocol.display import MOST_IN_ONE, NOTE
 from grader.protocol.messages import (
+    DRAWING,
     RUN_CELL,
     SKIP_CELL,
     Done,
@@ -32,8 +34,9 @@ from grader.protocol.messages import (
 )
 from grader.protocol.stops import Stop, Stopped
 from grader.protocol.wire import WIRE
-from grader.result import Cell
+from grader.result import Cell, Output
 from grader.sandbox.launcher import Launcher
+from grader.sandbox.outputs import ARRIVAL_SECONDS, collected
 from grader.sandbox.process import CHANNELS, KernelProcess
 from grader.submissions.files import MB, Files
 
@@ -56,6 +59,9 @@ class NotebookRun:
     seconds_left: float = 0  # of those that `kernel` was given, once it has ended
     # What to do when the kernel reaches a cell. Each returns whether that cell should run.
     pauses: dict[int, Callable[[KernelProcess], bool]] = field(default_factory=dict)
+    # To keep the outputs of the next run, set this to the labels of the cells that are marked.
+    answers: set[str] | None = None
+    outputs: dict[str, list[Output]] = field(default_factory=dict)  # by the cell's label
     _avoid: dict[Place, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -96,33 +102,58 @@ class NotebookRun:
         """What nbclient sends as the code to run."""
         cells = [(cell.label, cell.module, cell.source) for cell in self.cells]
         seconds = self.assignment.limits.top_level_seconds
+        labels = self.answers or ()
         order = RunNotebook(
-            cells, self.stubs, float(seconds), definitions_only, self._avoid, [*self.pauses]
+            cells,
+            self.stubs,
+            float(seconds),
+            definitions_only,
+            self._avoid,
+            [*self.pauses],
+            keeps_outputs=self.answers is not None,
+            answers=[index for index, cell in enumerate(self.cells) if cell.label in labels],
         )
         return base64.b64encode(WIRE.encode(order)).decode()
 
     async def _execute(self, kernel: KernelProcess, order: str) -> bool:
         """Have nbclient run the order. Jupyter's messages can be forged, so none is believed."""
         context = zmq.asyncio.Context()
-        context.setsockopt(zmq.MAXMSGSIZE, MB // 16)
-        context.setsockopt(zmq.RCVHWM, 16)
+        # JSON may take six bytes for a character.
+        context.setsockopt(zmq.MAXMSGSIZE, MB // 16 if self.answers is None else 7 * MOST_IN_ONE)
+        context.setsockopt(zmq.RCVHWM, 4)
         context.setsockopt(zmq.RECONNECT_IVL, -1)
         context.setsockopt(zmq.SNDTIMEO, 0)  # or a send to a dead kernel would wait for ever
         address = f"{kernel.scratch.sockets}/kernel"
         cell = nbformat.from_dict({"cell_type": "code", "source": order, "metadata": {}})
         client = NotebookClient(nbformat.from_dict({"cells": [cell]}), record_timing=False)
+        client.iopub_timeout = ARRIVAL_SECONDS
         client.log = logging.Logger("unheard", logging.CRITICAL)
         client.kc = AsyncKernelClient(context=context, transport="ipc", ip=address, **CHANNELS)
         client.kc.session.key = b""
         running = asyncio.create_task(client.async_execute_cell(cell, 0))
         try:
-            return await asyncio.to_thread(self._follow, kernel)
+            has_run = await asyncio.to_thread(self._follow, kernel)
+            if has_run and self.answers is not None:
+                self._keep(await collected(cell.outputs, kernel.is_flooding))
+            return has_run
         finally:
             for task in asyncio.all_tasks() - {asyncio.current_task()}:
                 task.cancel()
             await asyncio.gather(running, return_exceptions=True)
             context.destroy(linger=0)
             kernel.is_flooding = lambda: False
+
+    def _keep(self, outputs: dict[int, list[Output]] | None) -> None:
+        """Keep each cell's outputs, and after them why any of its statements was skipped."""
+        lost = Output(kind=NOTE, content="The kernel did not send its outputs.")
+        for index, cell in enumerate(self.cells):
+            self.outputs[cell.label] = [lost] if outputs is None else outputs.get(index, [])
+        for place, skip in sorted(self.skipped.items()):
+            what = "Not drawn" if place[1:] == DRAWING else f"Skipped line {place[1]}"
+            note = Output(kind=NOTE, content=f"{what}: {skip.reason}")
+            self.outputs[self.cells[place[0]].label].append(note)
+        self.skipped = {place: skip for place, skip in self.skipped.items() if place[1:] != DRAWING}
+        self.answers = None
 
     def _follow(self, kernel: KernelProcess) -> bool:
         """Follow the kernel from statement to statement. Returns whether it reached the end."""

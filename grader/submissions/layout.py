@@ -58,7 +58,7 @@ def names_no_student(entry: Entry, assignment: Assignment) -> bool:
     """Whether it is named after the assignment, as `bpe (1).ipynb` and `merge.py` are."""
     name = re.sub(r" ?\(\d+\)", "", entry.name).lower()
     handed_out = [assignment.name + ending for ending in ("", ".ipynb", ".py", ".zip")]
-    handed_out += ["exercises", *(f"{exercise}.py" for exercise in assignment.exercises)]
+    handed_out += ["exercises", *(f"{exercise}.py" for exercise in assignment.outline)]
     handed_out += assignment.notebooks.notebooks if assignment.source else []
     return name in map(str.lower, handed_out)
 

@@ -11,6 +11,7 @@ import nbformat
 
 from grader.errors import Unreadable
 from grader.result import Cell
+from grader.submissions.outputs import attachments_of, output_of
 
 MOST_CELLS = 5000
 MOST_CODE = 2_000_000  # characters
@@ -48,6 +49,13 @@ def read_cells(name: str, content: bytes) -> list[Cell]:
             "Remove what the exercises do not need."
         )
     return cells
+
+
+def cell_of(node: nbformat.NotebookNode) -> Cell:
+    """A cell of the instructor's, with its pictures and its saved outputs."""
+    outputs = list(filter(None, map(output_of, node.get("outputs", []))))
+    cell = Cell(label="code", source=node.source, is_code=node.cell_type == "code")
+    return cell.model_copy(update={"pictures": attachments_of(node), "outputs": outputs})
 
 
 def _script(name: str, content: bytes) -> Cell:
@@ -95,13 +103,14 @@ def _notebook(name: str, content: bytes) -> list[Cell]:
     ]
     for cell, written in zip(cells, document.get("cells", [])):
         _add_marks(cell, written.get("metadata"))
+        cell.pictures = attachments_of(written) if "attachments" in written else cell.pictures
     return cells
 
 
 def _add_marks(cell: Cell, metadata: object) -> None:
-    """Keep what nbgrader and Otter note in a cell's metadata."""
+    """Keep what a handout, ours or nbgrader's or Otter's, notes in a cell's metadata."""
     match metadata:
-        case {"nbgrader": {"grade_id": str(name)}}:
+        case {"nbgrader": {"grade_id": str(name)}} | {"grader": {"answer": str(name)}}:
             cell.marks = [name]
         case {"otter": {"ignore": True}}:
             cell.is_ignored = True

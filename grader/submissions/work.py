@@ -125,7 +125,7 @@ def without_the_course(files: Files, assignment: Assignment) -> Files:
 
 def _candidates(files: Files, assignment: Assignment) -> list[list[str]]:
     """Each file that may be code, except that a folder's exercise modules count as one."""
-    order = {f"{exercise.lower()}.py": rank for rank, exercise in enumerate(assignment.exercises)}
+    order = {f"{exercise.lower()}.py": rank for rank, exercise in enumerate(assignment.outline)}
     singles, folders = [], defaultdict(list)
     for name in sorted(
         files, key=lambda name: (order.get(PurePosixPath(name).name.lower(), -1), name)
@@ -145,7 +145,7 @@ def _candidates(files: Files, assignment: Assignment) -> list[list[str]]:
 
 def _read(names: list[str], files: Files, assignment: Assignment) -> Work:
     folder = PurePosixPath(names[0]).parent
-    modules = {f"{exercise.lower()}.py": exercise for exercise in assignment.exercises}
+    modules = {f"{exercise.lower()}.py": exercise for exercise in assignment.outline}
     seen = set(names)
 
     def cells_of(name: str, module: str) -> list[Cell]:

@@ -14,6 +14,7 @@ from grader.gradebook import decisions as rules
 from grader.gradebook.decision_files import find_decisions
 from grader.gradebook.decisions import Decision, require_students
 from grader.gradebook.grade import final_grade
+from grader.gradebook.marks import Marks
 from grader.result import Result
 from grader.submissions.submission import Receipt
 
@@ -31,7 +32,8 @@ def course(tmp_path):
 
 
 def read_decisions(assignment):
-    return rules.read_decisions(find_decisions(assignment).sheets, assignment.due)
+    sheets = find_decisions(assignment).sheets
+    return rules.read_decisions(sheets, assignment.due, Marks(sheets, assignment))
 
 
 def grade(decision, score=80, policy=TEN_A_DAY, **receipt):

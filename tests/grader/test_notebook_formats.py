@@ -10,7 +10,6 @@ from sources import (
     answer,
     case,
     dice,
-    filled,
     graded,
     hidden,
     question,
@@ -21,10 +20,8 @@ from sources import (
 from grader.course.config import load_assignment
 from grader.course.notebooks.adoption import adopt
 from grader.errors import UserError
-from grader.judge.notebooks.layout import answer_cells
 from grader.submissions.discovery import discover
 from grader.submissions.files import unpack, write_files
-from grader.submissions.notebook import read_cells
 
 
 def points(assignment):
@@ -175,17 +172,6 @@ def test_a_course_with_markers_of_its_own_is_refused(tmp_path):
     config.write_text("c.ClearHiddenTests.begin_test_delimeter = 'SECRET'")
     with pytest.raises(UserError, match="begin_test_delimeter"):
         adopt(tmp_path)
-
-
-@pytest.mark.parametrize(("name", "cells"), [("why", shapes), ("q4", dice)])
-def test_an_answer_for_marking_by_hand_is_found(tmp_path, name, cells):
-    assignment = write_course(tmp_path, one=cells())
-    (asked,) = (each for each in assignment.notebooks.questions if each.name == name)
-    assert (asked.text.strip(), asked.model_answer) == ("Why?", "Because.")
-    stub = "YOUR ANSWER" if name == "why" else "Type your answer"
-    work = read_cells("one.ipynb", filled(assignment, "one.ipynb", (stub, "Mine."))["one.ipynb"])
-    found = answer_cells(work, assignment.notebooks.notebooks["one.ipynb"], asked)
-    assert [cell.source for cell in found] == ["Mine."]
 
 
 def test_nbgrader_s_collected_folder_gives_this_assignment_s_work_and_times(tmp_path):

@@ -8,7 +8,8 @@ from browser import chromium
 from records import exercise, grade, result, saying, wrong
 
 from grader.reports.grade import Adjustment
-from grader.reports.pages import MAX_MARKDOWN, class_page, student_report, work_page
+from grader.reports.markup import MAX_MARKUP
+from grader.reports.pages import class_page, student_report, work_page
 from grader.result import Cell, Diagnosis
 
 HOSTILE = (
@@ -195,7 +196,7 @@ def test_the_work_page_links_to_each_definition(show):
 
 @pytest.mark.parametrize(
     "costly",
-    ["a" * 30 * MAX_MARKDOWN, "|a" * 240 + "\n" + "|-" * 240 + "\n" + "a\n" * 240],
+    ["a" * 30 * MAX_MARKUP, "|a" * 240 + "\n" + "|-" * 240 + "\n" + "a\n" * 240],
     ids=["long", "table"],
 )
 def test_costly_prose_is_shown_as_typed(costly):

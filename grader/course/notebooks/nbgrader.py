@@ -1,5 +1,6 @@
 """nbgrader's format: each cell's role is in its metadata, and comments mark regions in it."""
 
+import copy
 import re
 
 from grader.course.notebooks.records import (
@@ -22,7 +23,7 @@ def read(notebook: Node, where: list[str]) -> SourceNotebook:
     answers += [cell.source for cell in code if "BEGIN SOLUTION" in cell.source]
     has_solution = not all(map(_is_blank, answers))
     found = SourceNotebook(notebook, [], [], has_solution, tests_are_cells=True)
-    text = ""
+    text: list[Node] = []
     for index, cell in numbered(notebook.cells, where):
         role, whole = cell.metadata.get("nbgrader", {}), cell.source
         is_answer, is_code = role.get("solution"), cell.cell_type == "code"
@@ -31,6 +32,7 @@ def read(notebook: Node, where: list[str]) -> SourceNotebook:
                 "AUTOTEST lines are not tests yet. Have nbgrader write them out, with "
                 "`generate_assignment --source_with_tests`, and use those notebooks"
             )
+        original = copy.deepcopy(cell)
         is_secret = is_answer and (has_solution or not is_code)
         cell.source = _for_students(whole, CODE_STUB if is_code else TEXT_STUB, is_secret)
         found.solution.append(whole if is_code else "")
@@ -45,10 +47,11 @@ def read(notebook: Node, where: list[str]) -> SourceNotebook:
             if is_code and not is_answer and not role.get("task"):
                 question.tests = [CellTest(title, points, whole, cell.source)]
             else:
-                question.by_hand, question.model_answer = points, whole
-                question.text = text if is_answer else cell.source
+                question.by_hand, question.span = points, int(bool(is_answer))
+                question.model_answer = [original] * (whole != cell.source)
+                question.text = text if is_answer else [cell]
             found.questions.append(question)
-        text = cell.source if cell.cell_type == "markdown" and not is_answer else text
+        text = [cell] if cell.cell_type == "markdown" and not is_answer else text
     return found
 
 

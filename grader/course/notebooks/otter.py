@@ -1,7 +1,9 @@
 """Otter's format: raw cells such as `# BEGIN QUESTION` divide a master notebook into blocks."""
 
+import copy
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 import nbformat
@@ -65,17 +67,17 @@ def read_master(notebook: Node, file: str, where: list[str]) -> SourceNotebook:
             case None, [_, "tests"]:
                 spec["cases"].append(otter_tests.read_case(cell))
             case None, [_, "solution"] if _is_written_solution(cell):
-                question.model_answer += whole
+                question.model_answer.append(cell)
                 if spec.get("manual") and not has_prompt:
                     question.cell, has_prompt = len(notebook.cells), True
                     add(new.new_markdown_cell(ANSWER_STUB))
             case None, _:
                 if blocks[1:]:
                     question.cell = len(notebook.cells)
-                    question.model_answer += whole if "solution" in blocks else ""
+                    question.model_answer += [copy.deepcopy(cell)] * ("solution" in blocks)
                     has_prompt |= "prompt" in blocks
                 elif blocks and cell.cell_type == "markdown":
-                    question.text += f"{whole}\n"
+                    question.text.append(cell)
                 cell.source = _for_students(whole) if cell.cell_type == "code" else whole
                 add(cell, whole)
     if blocks:
@@ -113,6 +115,9 @@ def _finish(found: SourceNotebook, question: Question, spec: dict[str, Any], sta
         points = 0 if spec["cases"] else spec.get("points")
         question.name += "_by_hand" if spec["cases"] else ""
         question.by_hand = 1 if points is None else float(points)
+        asking = takewhile(question.text.__contains__, cells[start : question.cell])
+        question.span = question.cell - start + 1 - len(list(asking))
+        cells[question.cell].metadata.grader = {"answer": question.title}
         found.questions.append(question)
 
 

@@ -36,8 +36,9 @@ class Question:
     tests: list[CellTest] = field(default_factory=list)
     all_or_nothing: bool = False
     by_hand: float | None = None  # its maximum
-    text: str = ""  # of a question that is marked by hand
-    model_answer: str = ""
+    text: list[Node] = field(default_factory=list)  # of a question that is marked by hand
+    model_answer: list[Node] = field(default_factory=list)
+    span: int = 1  # how many cells the answer has, ending at `cell`. A task has none
 
 
 @dataclass

@@ -18,6 +18,7 @@ from grader.judge.notebooks.suite import Outcome, Test, collect
 from grader.protocol.messages import Place
 from grader.result import Cell, ExerciseResult, Result, Verdict, exact
 from grader.sandbox.launcher import Launcher
+from grader.submissions.by_hand import HandMarked
 from grader.submissions.files import Files
 from grader.submissions.work import Work, without_the_course
 
@@ -38,6 +39,7 @@ class NotebookJudge(Judge):
             for name, parts in ((name, collect(each, False)) for name, each in notebooks.items())
         }
         self.max_score = sum(test.written.points for each in self.tests.values() for test in each)
+        self.by_hand = HandMarked(assignment, wanted=hidden)
         self.tables = {}  # a notebook has no catalogue of mistakes
         self._data = self.source.read(self.source.data)
         self._private_data = self.source.read(self.source.private_data) if hidden else {}
@@ -91,6 +93,7 @@ class NotebookJudge(Judge):
         layout = lay_out(work.cells, notebook, lasting)
         sitting = Sitting(self.assignment, layout, tests, self.is_strict)
         sitting.outcomes |= settled or {}
+        sitting.run.answers = None if is_visible else self.by_hand.labels(work, name)
         data = self._data
         if (self._private_data or notebook.students_seeding) and not is_visible:
             data = data | self._private_data
@@ -117,14 +120,15 @@ class NotebookJudge(Judge):
         for name in self.source.notebooks:
             if name in works:
                 self._add_notebook(result, name, works[name], files)
-            elif self.tests[name]:
+            elif self.source.notebooks[name].questions:
                 result.notes.append(f"{name} was not handed in.")
                 result.concerns.append(f"{name} is missing.")
                 missing = Outcome(0, Failure("missing", result.notes[-1], "Absent"))
                 outcomes = dict.fromkeys(self.tests[name], missing)
                 result.exercises += _exercises(outcomes, dict.fromkeys(outcomes, missing.failure))
+                result.exercises += self.by_hand.results(Work(name, ".", []), {}, {}, name)
         result.file = ", ".join(work.file for work in works.values())
-        result.score = exact(sum(exercise.score for exercise in result.exercises))
+        result.score = exact(sum(exercise.score or 0 for exercise in result.exercises))
         return result
 
     def _add_notebook(self, result: Result, name: str, work: Work, files: Files) -> None:
@@ -150,6 +154,7 @@ class NotebookJudge(Judge):
                 failures[test] = shown.outcomes[visible[id(test.written)]].failure or uneven
         self._explain(shown, failures, failed)
         result.exercises += _exercises(graded.outcomes, failures)
+        result.exercises += self.by_hand.results(work, files, graded.run.outputs, name)
         result.notes += work.notes + shown.run.notes
         result.cells += work.cells
         result.concerns += work.concerns

@@ -2,7 +2,6 @@
 
 import ast
 import functools
-import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -13,10 +12,10 @@ from grader.judge.notebooks.code import parse
 from grader.result import Cell
 from grader.submissions.files import Files
 from grader.submissions.notebook import read_cells
+from grader.submissions.places import places_in
 from grader.submissions.work import MAX_FAULTS_SHOWN, Work
 
 LEAST_LIKENESS = 1 / 4  # the share of a handout's cells that a version of it still has
-_CHECK = re.compile(r"""(?m)^[^#\n]*\.check\(\s*["'](.+?)["']""")
 
 
 class _Version(NamedTuple):
@@ -40,7 +39,7 @@ def choose(files: Files, notebooks: dict[str, SourceNotebook]) -> tuple[dict[str
         except Unreadable as error:
             damaged.append(str(error))
             continue
-        likeness = {name: len(_match(work.cells, each)) for name, each in notebooks.items()}
+        likeness = {name: len(places_in(work.cells, each)) for name, each in notebooks.items()}
         name = max(notebooks, key=lambda name: (likeness[name], name == path.name))
         given = {cell.source.strip() for cell in notebooks[name].handout.cells}
         own = sum(cell.source.strip() not in given for cell in work.cells if cell.is_code)
@@ -64,7 +63,9 @@ def _best(name: str, versions: list[_Version]) -> _Version:
     for rival in (other.work for other in others[:1] if other.is_handout):
         if rival.cells != work.cells:
             work.concerns.append(f"Toss-up: graded {work.file}, but {rival.file} has answers too.")
-    if best.own_cells and not best.is_handout:
+    if not best.own_cells:
+        work.concerns.append(f"{work.file} has no code but the handout's. Is it the right file?")
+    elif not best.is_handout:
         work.concerns.append(f"{work.file} is not like {name}. Is it work for this assignment?")
     return best
 
@@ -82,7 +83,7 @@ def lay_out(cells: list[Cell], notebook: SourceNotebook, lasting: set[ast.stmt])
 
     After a test, its visible part runs in the notebook, and then its `lasting` hidden statements.
     """
-    matches, handout = _match(cells, notebook), notebook.handout.cells
+    matches, handout = places_in(cells, notebook), notebook.handout.cells
     locked = {matches[index]: handout[index].source for index in notebook.locked & matches.keys()}
     waiting: dict[int, list[Question]] = {}  # by the student's cell that comes after them
     for question in filter(lambda question: question.tests, notebook.questions):
@@ -107,38 +108,9 @@ def lay_out(cells: list[Cell], notebook: SourceNotebook, lasting: set[ast.stmt])
     return layout
 
 
-def answer_cells(cells: list[Cell], notebook: SourceNotebook, question: Question) -> list[Cell]:
-    """A student's answer for marking by hand: from its cell up to the handout's next one."""
-    matches = _match(cells, notebook)
-    before = [matches[index] + 1 for index in sorted(matches) if index < question.cell]
-    start = matches.get(question.cell, before[-1] if before else 0)
-    later = (matches[index] for index in sorted(matches) if index > question.cell)
-    return cells[start : next((index for index in later if index >= start), None)]
-
-
 @functools.cache
 def _quietly(nodes: tuple[ast.stmt, ...]) -> str:
     """Part of a test as one statement that never fails, since later cells may use its variables."""
     ignore = ast.ExceptHandler(ast.Name("Exception"), None, [ast.Pass()])
     attempts: list[ast.stmt] = [ast.Try([node], [ignore], [], []) for node in nodes]
     return ast.unparse(ast.If(ast.Constant(True), attempts or [ast.Pass()], []))
-
-
-def _match(cells: list[Cell], notebook: SourceNotebook) -> dict[int, int]:
-    """The student's cell for each of the handout's that can be recognised. Of copies, the last."""
-    given = [cell.source.strip() for cell in notebook.handout.cells]
-    by_source = {cell.source.strip(): index for index, cell in enumerate(cells)}
-    by_mark = {mark: index for index, cell in enumerate(cells) for mark in cell.marks}
-    if not notebook.tests_are_cells:
-        code = ((index, cell.source[:10_000]) for index, cell in enumerate(cells) if cell.is_code)
-        by_mark |= {name: index for index, source in code for name in _CHECK.findall(source)}
-    matches = {
-        index: by_source[source]
-        for index, source in enumerate(given)
-        if source and source in by_source and given.count(source) == 1
-    }
-    for index, cell in enumerate(notebook.handout.cells):
-        if (mark := cell.metadata.get("nbgrader", {}).get("grade_id")) in by_mark:
-            matches[index] = by_mark[mark]
-    tested = (question for question in notebook.questions if question.tests)
-    return matches | {each.cell: by_mark[each.title] for each in tested if each.title in by_mark}

@@ -29,3 +29,6 @@ class Station:
 
 
 frosty_days = 3
+
+# %% [markdown]
+# The mean $\bar{t}$ can be above zero in a week with frost, since the warm days make up for it.

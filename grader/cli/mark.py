@@ -1,0 +1,74 @@
+"""`grader mark`."""
+
+import getpass
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grader.cli.listing import counted
+from grader.cli.options import EXISTING, EXISTING_FOLDER, course_option
+
+
+def _share(_: Any, __: Any, text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,4})/(\d{1,4})", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise click.BadParameter("write it as 1/3, 2/3 or 3/3.")
+    return int(found[1]), int(found[2])
+
+
+@click.command()
+@click.argument("out", metavar="DIR", type=EXISTING_FOLDER)
+@click.option(
+    "--marker",
+    metavar="NAME",
+    default=getpass.getuser,
+    help="Your marks go to marks-NAME.csv among the decisions.  [default: your login]",
+)
+@click.option(
+    "--share",
+    metavar="K/N",
+    default="1/1",
+    callback=_share,
+    help="Show only your share of the answers, such as 2/3 for the second of three markers.",
+)
+@click.option(
+    "--decisions",
+    multiple=True,
+    type=EXISTING,
+    help="As for `grade`.  [default: as in the run that wrote DIR]",
+)
+@click.option("--port", type=click.IntRange(0, 65535), help="The port on 127.0.0.1.")
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+@course_option
+def mark(
+    out: Path,
+    marker: str,
+    share: tuple[int, int],
+    decisions: tuple[Path, ...],
+    port: int | None,
+    no_browser: bool,
+    course: Path | None,
+) -> None:
+    """Mark answers by hand, and settle what needs a look, for the results in DIR."""
+    import asyncio
+
+    from grader.marking.desk import Desk
+    from grader.marking.server import open_in_browser, serve
+
+    desk = Desk(out, marker, course, decisions, share)
+
+    def announce(address: str) -> None:
+        click.echo(f"Mark at {address}")
+        click.echo(f"Each change is saved to {desk.path}. Press Ctrl-C when you have finished.")
+        if not no_browser:
+            open_in_browser(address, out)
+
+    asyncio.run(serve(desk, port, announce))
+    standings = desk.publish()
+    unmarked = sum(standing.status == "unmarked" for standing in standings)
+    click.echo(f"\nThe reports, {out / 'grades.csv'} and {out / 'index.html'} have the marks.")
+    click.echo(
+        f"Not marked yet: {counted(unmarked, 'student')}." if unmarked else "All are marked."
+    )

@@ -1,0 +1,78 @@
+"""Opening a folder of results again, to mark it or to apply the marks."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.course.config import Assignment, load_assignment
+from grader.errors import UserError
+from grader.gradebook import store
+from grader.gradebook.decision_files import find_decisions
+from grader.gradebook.decisions import require_students
+from grader.gradebook.fingerprint import tests_digest
+from grader.gradebook.publish import Book, Standing
+
+
+def finished_ledger(out: Path) -> store.Ledger:
+    ledger = store.load(out / store.LEDGER, store.Ledger)
+    if ledger is None or not ledger.finished:
+        raise UserError(f"{out} holds no finished run. Run `grader grade` with --out {out} first.")
+    return ledger
+
+
+def has_its_course(ledger: store.Ledger) -> bool:
+    """Results that were made elsewhere, as in CI, name a course that is not here."""
+    return os.access(ledger.course / "course.toml", os.R_OK)
+
+
+def whole_records(out: Path, ledger: store.Ledger) -> dict[str, store.Record]:
+    records = store.saved_records(out)
+    if edited := ledger.scores.keys() - records.keys():
+        raise UserError(
+            f"{out / 'students' / min(edited)} was edited or removed. Run `grader grade` "
+            "again. To change a score, use a decisions file."
+        )
+    return records
+
+
+def course_of(out: Path, ledger: store.Ledger, course: Path | None) -> Assignment:
+    """The assignment as it was graded: in `course`, else where it was, else the nearest."""
+    if course is None and has_its_course(ledger):
+        course = ledger.course
+    assignment = load_assignment(course, ledger.assignment)
+    if ledger.tests not in ("", tests_digest(assignment)):
+        raise UserError(
+            f"{out} was graded with another version of {assignment.root}. Run the same "
+            "`grader grade` again first."
+        )
+    return assignment
+
+
+def reopen(
+    out: Path,
+    assignment: Assignment,
+    decisions: Sequence[Path] = (),
+    records: dict[str, store.Record] | None = None,
+) -> Book:
+    """The folder, with the decisions as they are now. Give `records` if they are known."""
+    ledger = finished_ledger(out)
+    records = records or whole_records(out, ledger)
+    files = find_decisions(assignment, decisions, ledger.decisions, ledger.set_aside)
+    ledger.course = assignment.root
+    book = Book(assignment, out, ledger, records, files)
+    require_students(book.decided, records, ledger.absent)
+    book.tie_decisions()
+    return book
+
+
+def apply_marks(
+    out: Path, assignment: Assignment, decisions: Sequence[Path] = ()
+) -> list[Standing]:
+    """Write the reports and the scores again. The caller holds the folder's lock."""
+    book = reopen(out, assignment, decisions)
+    before = book.ledger.model_copy()
+    standings = book.publish()
+    if book.ledger != before:
+        store.retire_uploads(out, book.ledger)
+    store.write(out, store.LEDGER, book.ledger)
+    return standings

@@ -1,0 +1,1 @@
+"""`grader mark`: a page on this machine for marking by hand. It writes decisions files."""
