@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 import nh3
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from grader.reports.text import readable
@@ -52,12 +53,12 @@ def prose(cell: Cell) -> Markup:
         return name
 
     source = _INLINE_PICTURE.sub(set_aside, cell.source)
-    return _cleaned(_from_markdown(source), addresses) if addresses else markdown(source)
+    return _from_markdown(source, addresses) if addresses else markdown(source)
 
 
 @lru_cache(maxsize=256)  # most of a notebook's cells are the handout's, the same for everyone
 def markdown(source: str) -> Markup:
-    return _cleaned(_from_markdown(source), {})
+    return _from_markdown(source, {})
 
 
 def html(source: str) -> Markup:
@@ -78,7 +79,7 @@ def _cleaned(source: str, addresses: Mapping[str, str]) -> Markup:
     def keep(tag: str, attribute: str, value: str) -> str | None:
         nonlocal room
         if attribute == "src":
-            value = addresses.get(unquote(value).removeprefix("./"), value)
+            value = addresses.get(_name_in(value), value)
             room -= len(value)
             return value if room > 0 and _INLINE_PICTURE.fullmatch(value) else None
         return value
@@ -94,45 +95,51 @@ def _cleaned(source: str, addresses: Mapping[str, str]) -> Markup:
     return Markup(readable(cleaned))  # again, since `&#x202e;` has become a character
 
 
-def _from_markdown(source: str) -> str:
-    return str(_markdown().render(source))
+def _from_markdown(source: str, addresses: Mapping[str, str]) -> Markup:
+    return _cleaned(_parser().render(source, {"addresses": addresses}), addresses)
 
 
 @cache
-def _markdown() -> MarkdownIt:
+def _parser() -> MarkdownIt:
     from mdit_py_plugins.amsmath import amsmath_plugin
     from mdit_py_plugins.dollarmath import dollarmath_plugin
-
-    def typed_html(_: Any, tokens: Any, index: int, *__: Any) -> str:
-        """An unknown tag stays text: an answer may well be about `</w>` or `<script>`."""
-        return _TAG_START.sub(
-            lambda tag: (
-                tag[0] if tag[1] == "!--" or (tag[2] or "").lower() in _TAGS else escape(tag[0])
-            ),
-            tokens[index].content,
-        )
-
-    def picture(renderer: Any, tokens: Any, index: int, *rest: Any) -> str:
-        """One that cannot be shown leaves its address, so that the marker knows of it."""
-        source = tokens[index].attrs["src"]
-        return str(Markup('<img src="{}" alt="[picture: {}]">').format(source, source[:200]))
-
-    def link_end(_: Any, tokens: Any, index: int, *__: Any) -> str:
-        start = next(token for token in reversed(tokens[:index]) if token.type == "link_open")
-        is_bare = start.markup == "autolink"
-        return (
-            "</a>"
-            if is_bare
-            else str(Markup("</a> <small>({})</small>").format(start.attrs["href"]))
-        )
 
     parser = MarkdownIt("js-default", {"html": True})
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_formula)
     parser.use(amsmath_plugin, renderer=lambda source: _formula(source, {"display_mode": True}))
-    rules = {"html_block": typed_html, "html_inline": typed_html}
-    for name, rule in (rules | {"image": picture, "link_close": link_end}).items():
+    rules = {"html_block": _tags, "html_inline": _tags, "image": _picture, "link_close": _link_end}
+    for name, rule in rules.items():
         parser.add_render_rule(name, rule)
     return parser
+
+
+def _tags(_: Any, tokens: list[Token], index: int, __: Any, env: dict[str, Any]) -> str:
+    """A tag that would be dropped stays text: an answer may well be about `</w>` or `<script>`."""
+    typed = tokens[index].content
+    has_picture = any(name in unquote(typed) for name in env["addresses"])
+    known = _TAGS if has_picture else _TAGS - {"img"}
+    return _TAG_START.sub(
+        lambda tag: tag[0] if tag[1] == "!--" or str(tag[2]).lower() in known else escape(tag[0]),
+        typed,
+    )
+
+
+def _picture(_: Any, tokens: list[Token], index: int, __: Any, env: dict[str, Any]) -> str:
+    source = str(tokens[index].attrs["src"])
+    is_here = _name_in(source) in env["addresses"]
+    form = '<img src="{}">' if is_here else "<code>[a picture that was not handed in: {}]</code>"
+    return str(Markup(form).format(source if is_here else source[:200]))
+
+
+def _link_end(_: Any, tokens: list[Token], index: int, *__: Any) -> str:
+    """A link leads nowhere, so its address is spelt out."""
+    start = next(tokens[at] for at in range(index, -1, -1) if tokens[at].type == "link_open")
+    form = "</a>" if start.markup == "autolink" else "</a> <small>({})</small>"
+    return str(Markup(form).format(str(start.attrs["href"])[:200]))
+
+
+def _name_in(source: str) -> str:
+    return unquote(source).removeprefix("./")
 
 
 def _formula(source: str, options: dict[str, Any]) -> str:

@@ -137,7 +137,7 @@ def test_a_repository_that_could_not_be_collected_is_an_error_until_it_can(tmp_p
 def standings(folder, *paths, name="sums", course=""):
     assignment = load_assignment(folder / course, name)
     run = grade_class(assignment, [folder / path for path in paths], folder / "results")
-    return {grade.student: (grade.score, " ".join(remarks)) for grade, _, remarks in run.standings}
+    return {row.grade.student: (row.grade.score, " ".join(row.remarks)) for row in run.standings}
 
 
 def test_new_work_is_flagged_beside_an_old_decision_and_does_not_keep_the_old_time(tmp_path):

@@ -58,7 +58,7 @@ def test_the_starter_releases_and_grades(course):
         for name in ("attempt", "weather")
     )
     assert untouched["score"] == 0
-    [wrong] = [part for part in attempt["exercises"] if part["score"] < part["max_score"]]
+    [wrong] = [part for part in attempt["exercises"][:-1] if part["score"] < part["max_score"]]
     assert wrong["diagnosis"]["name"] == "mean_rounds_down"
 
 

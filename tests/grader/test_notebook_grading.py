@@ -30,7 +30,7 @@ AREA, SQUARE, WIDTH, SIDES = "w * h", "area(side, side)", "width.txt", "x = [1, 
 
 def lost(result):
     assert result.status == "graded", result.notes
-    losses = {each.name: each.max_score - each.score for each in result.exercises}
+    losses = {each.name: each.max_score - each.score for each in result.tested}
     return {name: points for name, points in losses.items() if points}
 
 
@@ -259,8 +259,8 @@ def test_from_init_to_every_release(tmp_path, name, cells, score):
     write_files(work, tmp_path / "scope/submission")
     exported = zipped(work | {"__zip_filename__": b"ann.zip", ".OTTER_LOG": b"\x80"})
     write_files({"ann.zip": exported, "bo.zip": exported}, tmp_path / "class")
-    grader("grade", "ps", "../class", "--out", "../results")
-    assert f"ann,graded,{score},{score}," in (tmp_path / "results/grades.csv").read_text("utf-8")
+    said = grader("grade", "ps", "../class", "--out", "../results")
+    assert f"ann  unmarked, with {score} / {score} from the tests" in said
 
     for target in ("notebook", "github", "gradescope"):
         grader("release", "ps", "--for", target, "--out", tmp_path / target)

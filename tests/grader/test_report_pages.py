@@ -7,6 +7,7 @@ import pytest
 from browser import chromium
 from records import exercise, grade, result, saying, wrong
 
+from grader.checking.records import Failure
 from grader.reports.grade import Adjustment
 from grader.reports.markup import MAX_MARKUP
 from grader.reports.pages import class_page, student_report, work_page
@@ -73,7 +74,7 @@ def test_the_class_page_says_what_to_teach_and_whom_to_look_at(show):
 
     def groups(section):
         articles = page.locator(f"{section} article").all()
-        return [article.locator("a").all_inner_texts() for article in articles]
+        return [article.locator("a bdi").all_inner_texts() for article in articles]
 
     assert "7 with a score · median 10 · mean 9.93" in page.inner_text("#statistics")
     assert "".join(page.locator(".histogram b").all_inner_texts()) == "1000140001"
@@ -81,8 +82,64 @@ def test_the_class_page_says_what_to_teach_and_whom_to_look_at(show):
     assert groups("#mistakes") == [["Ana", "Bo"], ["Cy"]]
     assert groups("#undiagnosed") == [["Di", "Ed"], ["Flo"]]
     assert page.locator("#undiagnosed mark").all_inner_texts() == ["1", "2", "3", "2"]
-    assert page.locator("#look a").all_inner_texts() == ["Cy", "Flo", "Gus"]
+    assert page.locator("#look a bdi").all_inner_texts() == ["Cy", "Flo", "Gus"]
     assert "The file is empty." in page.inner_text("#look")
+
+
+def test_the_class_page_tells_students_apart_and_drops_what_is_settled(show):
+    unwritten = Failure("raised", reason="NotImplementedError")
+    rows = [
+        (result(exercise(None), student=f"s{n}", concerns=["Toss-up."]), name)
+        for n, name in enumerate(["Zoe", "Åsa", "Ben", "Ben", "Øy", *"CDEFGH"])
+    ]
+    rows = [
+        (
+            each,
+            grade(
+                each,
+                name=name,
+                settled=["Toss-up."] * (name == "Zoe"),
+                lateness="late" * (name == "Øy"),
+            ),
+        )
+        for each, name in rows
+    ]
+    rows.append((untouched := result(exercise(unwritten), student="t"), grade(untouched)))
+    page = show(class_page("Demo", rows))
+    assert names(page) == "Åsa Ben (s2) Ben (s3) C D E F G H Øy t Zoe"
+    assert "2 more" in page.inner_text("#look") and "Zoe" not in page.text_content("#look")
+    assert page.locator("#look a[href$='work.html']").count() == 10
+    assert page.locator("#undiagnosed article").count() == 0
+    assert "First (1)" in page.inner_text("#unanswered")
+    page.fill("input", "late")
+    assert names(page) == "Øy"
+
+
+def test_back_returns_to_the_same_view(show, tmp_path):
+    results = [result(exercise(None), student=f"s{number}") for number in range(300)]
+    (tmp_path / "students/s140").mkdir(parents=True)
+    (tmp_path / "students/s140/work.html").write_text(work_page(results[140], "Åsa"), "utf-8")
+    page = show(class_page("Demo", [(each, grade(each)) for each in results]))
+    page.fill("input", "s1")
+    page.click("button:text-is('Name')")
+    (
+        link := page.locator("#students a[href='students/s140/work.html']")
+    ).scroll_into_view_if_needed()
+    before = names(page), page.input_value("input"), link.bounding_box()
+    link.click()
+    assert page.inner_text("h1") == "Work of Åsa s140"
+    page.go_back()
+    assert (names(page), page.input_value("input"), link.bounding_box()) == before
+
+
+def test_a_report_stays_short_and_shows_each_number(show):
+    said = result(exercise(Failure("raised", "ValueError: " + "line\n" * 300)))
+    adjustments = [Adjustment(points=0, reason="Style ❤️"), Adjustment(points=None, reason="Note")]
+    page = show(student_report(said, grade(said, adjustments=adjustments)))
+    assert page.evaluate("document.documentElement.scrollHeight") < 1000
+    assert "Style ❤️\t0\nNote\t\n" in page.inner_text("#scores")
+    unreadable = student_report(result(status="unreadable", notes=["a.pdf is really a PDF."]))
+    assert "Hand in the notebook again" in unreadable
 
 
 def test_sorting_and_searching(show):

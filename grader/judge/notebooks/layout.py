@@ -44,6 +44,8 @@ def choose(files: Files, notebooks: dict[str, SourceNotebook]) -> tuple[dict[str
         given = {cell.source.strip() for cell in notebooks[name].handout.cells}
         own = sum(cell.source.strip() not in given for cell in work.cells if cell.is_code)
         is_alike = likeness[name] > len(given) * LEAST_LIKENESS or name == path.name
+        if all(cell.source.strip() in given or not cell.source for cell in work.cells):
+            work.concerns.append(f"{path} is the untouched handout. Is it the right file?")
         if is_alike or len(notebooks) == 1:
             found.setdefault(name, []).append(_Version(is_alike and own > 0, own, work))
     del damaged[MAX_FAULTS_SHOWN:]
@@ -63,9 +65,7 @@ def _best(name: str, versions: list[_Version]) -> _Version:
     for rival in (other.work for other in others[:1] if other.is_handout):
         if rival.cells != work.cells:
             work.concerns.append(f"Toss-up: graded {work.file}, but {rival.file} has answers too.")
-    if not best.own_cells:
-        work.concerns.append(f"{work.file} has no code but the handout's. Is it the right file?")
-    elif not best.is_handout:
+    if best.own_cells and not best.is_handout:
         work.concerns.append(f"{work.file} is not like {name}. Is it work for this assignment?")
     return best
 

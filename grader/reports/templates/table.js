@@ -33,7 +33,7 @@ function show() {
 }
 
 function remember() {
-  view.place = { page: scrollY, table: box.scrollTop, open: folds.map((each) => each.open) };
+  view.place = { page: scrollY, table: [box.scrollLeft, box.scrollTop], open: folds.map((each) => each.open) };
   history.replaceState(view, "");
 }
 
@@ -54,6 +54,6 @@ if (view.place && view.column < headers.length) {
   search.value = view.search;
   show();
   folds.forEach((each, index) => each.open = view.place.open[index]);
-  box.scrollTop = view.place.table;
+  box.scrollTo(...view.place.table);
   scrollTo(0, view.place.page);
 }
