@@ -1,5 +1,6 @@
 """`python -m benchmarks.interfaces [NAME]...`: each command's speed, beside its target."""
 
+import os
 import shutil
 import statistics
 import sys
@@ -10,7 +11,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import click
+import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
 
+from benchmarks import marking
 from benchmarks.classroom import BPE, write_class
 from benchmarks.graders import (
     GRADER,
@@ -23,6 +27,7 @@ from benchmarks.graders import (
 from benchmarks.measure import CORES, REPO, Cost, empty_folder, measure, print_machine, print_table
 from grader.cli.release import TARGETS
 from grader.course.config import load_assignment, load_course
+from grader.submissions.files import write_files
 
 Rows = Iterator[tuple[str, str, str]]  # what, its figure, and its target
 
@@ -163,6 +168,27 @@ def export(setup: Setup) -> Rows:
     yield f"`export` of {setup.size} students to Canvas", f"{cost.wall:.2f} s", ""
 
 
+def large_data(setup: Setup) -> Rows:
+    """A notebook assignment whose one cell reads a file of 100 MB."""
+    (course := setup.new_path() / "source/big").mkdir(parents=True)
+    (course / "data.bin").write_bytes(os.urandom(100 * 2**20))
+    cells = [
+        new_code_cell("size = len(open('data.bin', 'rb').read())"),
+        new_code_cell("assert size == 104857600"),
+    ]
+    cells[0].metadata.nbgrader = {"grade_id": "size", "solution": True}
+    cells[1].metadata.nbgrader = {"grade_id": "test", "grade": True, "points": 1}
+    text, root = nbformat.writes(new_notebook(cells=cells)).encode(), course.parents[1]
+    files = {f"class/s{number}.ipynb": text for number in range(40)} | {
+        "source/big/big.ipynb": text
+    }
+    write_files(files | {"course.toml": b'[assignments.big]\nsource = "source/big"'}, root)
+    cost = measure(
+        [GRADER, "grade", "big", root / "class", "--out", root / "out", "--course", root]
+    )
+    yield "40 notebooks that read 100 MB of data", f"{cost.wall:.1f} s, {cost.memory:.0f} MiB", ""
+
+
 BENCHMARKS: dict[str, Callable[[Setup], Rows]] = {
     "one": one_notebook,
     "help": help_text,
@@ -176,6 +202,9 @@ BENCHMARKS: dict[str, Callable[[Setup], Rows]] = {
     "verify": verify,
     "release": release,
     "export": export,
+    "marking": lambda setup: marking.rows(setup.new_path(), 5 * setup.size, setup.jobs),
+    "figures": lambda setup: marking.figures(setup.new_path()),
+    "data": large_data,
 }
 
 

@@ -105,8 +105,8 @@ class ExerciseResult(BaseModel):
     @property
     def is_unanswered(self) -> bool:
         """Whether it is missing, or still the handout's placeholder."""
-        reasons = {test.failure.reason for test in self.tests if test.failure}
-        return not self.score and bool(reasons) and reasons <= {"Absent", "NotImplementedError"}
+        failures = [test.failure for test in self.tests if test.failure]
+        return not self.score and bool(failures) and all(map(_is_placeholder, failures))
 
     @property
     def hints(self) -> list[Hint]:
@@ -149,6 +149,12 @@ class Result(BaseModel):
         if self.feedback == "score":
             shown.exercises = [_score_only(exercise) for exercise in self.exercises]
         return shown
+
+
+def _is_placeholder(failure: Failure) -> bool:
+    is_none = failure.returned is not None and failure.returned.text == "None"
+    is_variable = (failure.call or "").isidentifier()
+    return failure.reason in ("Absent", "NotImplementedError") or (is_variable and is_none)
 
 
 def _score_only(exercise: ExerciseResult) -> ExerciseResult:

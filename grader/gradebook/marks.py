@@ -12,6 +12,7 @@ from grader.result import rounded
 from grader.sheets import Row, Sheet, key
 
 MISSPELT = 0.85  # how alike a part and a question's name must be
+_NOTHING = Entry().says
 
 
 class Marks:
@@ -128,11 +129,7 @@ class Marks:
             for (student, part, _), rivals in self.latest.items()
             if student and (part or not self.dispute(student, part))
         )
-        return [
-            entry.as_row()
-            for entry in entries
-            if entry.work and (entry.looked or entry.points is not None or entry.score is not None)
-        ]
+        return [entry.as_row() for entry in entries if entry.work and entry.says != _NOTHING]
 
     def _check(self, entry: Entry) -> None:
         most = self.maxima.get(entry.part, 0)

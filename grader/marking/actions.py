@@ -94,7 +94,8 @@ class _Change:
         others = self.shown.comment.removesuffix(readable(self.action.was).strip()).strip()
         text = self.text if others in self.text else f"{others}\n{self.text}".strip()
         if self.pile == LOOK:
-            return [self.shown.but(comment=text)]
+            stamp = self.shown.work or self.desk.book.records[self.shown.student].stamp
+            return [self.shown.but(comment=text, work=stamp)]
         if any(self.desk.mark(student, self.pile).trouble for student in self.students):
             raise UserError("Not saved: first keep this mark, or change it.")
         return self._for_all(self.shown.but(comment=text))

@@ -32,7 +32,7 @@ _ATTRIBUTES = {"img": {"src", "alt"}, "ol": {"start"}, "mspace": {"width"}}
 _ATTRIBUTES |= {cell: {"colspan", "rowspan"} for cell in ("td", "th")}
 _ATTRIBUTES |= dict.fromkeys(_MATH_TAGS - {"mspace"}, _MATH_ATTRIBUTES)
 _INLINE_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=]+")
-_TAG_START = re.compile(r"<(/?([a-zA-Z][^\s/>]*)|!--)?")
+_IN_HTML = re.compile(r"(?P<dollars>\$\$?)(?P<formula>[^$]+)\1|</?(?P<tag>[a-zA-Z][^\s/>]*|!--)?")
 _MACRO = re.compile(r"\\(def|let|(re)?new[a-z]+|Declare)")  # a few lines of these can take for ever
 
 
@@ -118,10 +118,13 @@ def _tags(_: Any, tokens: list[Token], index: int, __: Any, env: dict[str, Any])
     typed = tokens[index].content
     has_picture = any(name in unquote(typed) for name in env["addresses"])
     known = _TAGS if has_picture else _TAGS - {"img"}
-    return _TAG_START.sub(
-        lambda tag: tag[0] if tag[1] == "!--" or str(tag[2]).lower() in known else escape(tag[0]),
-        typed,
-    )
+
+    def shown(found: re.Match[str]) -> str:
+        if found["formula"]:  # Jupyter draws one inside a `div` too
+            return _formula(found["formula"], {"display_mode": found["dollars"] == "$$"})
+        return found[0] if str(found["tag"]).lower() in known | {"!--"} else escape(found[0])
+
+    return _IN_HTML.sub(shown, typed)
 
 
 def _picture(_: Any, tokens: list[Token], index: int, __: Any, env: dict[str, Any]) -> str:

@@ -157,6 +157,10 @@ def test_pasted_pictures_are_shown_and_others_are_named(assignment, blank):
     ("typed", "shown"),
     [
         (r"$\frac{a}{b}$", "<mfrac>"),
+        (
+            "<div>\n$a < b$ <!-- unseen -->\n</div>",
+            "<mo>&lt;</mo><mi>b</mi></mrow></math> \n</div>",
+        ),
         ("$$\nx_1 * y_1 * z\n$$", "<msub>"),
         ("\\begin{align}a &= b\\end{align}", "<mtable"),
         (

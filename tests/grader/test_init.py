@@ -1,4 +1,4 @@
-"""`grader init`, and docs/authoring.md, which builds on the course that it writes."""
+"""`grader init`, and docs/tutorial.md, which builds on the course that it writes."""
 
 import json
 import re
@@ -14,7 +14,8 @@ from grader.cli import init
 from grader.course.config import AssignmentTable, CourseTable, Exercise, load_course
 from grader.errors import UserError
 
-GUIDE = (REPO / "docs/authoring.md").read_text(encoding="utf-8")
+GUIDE = (REPO / "docs/tutorial.md").read_text(encoding="utf-8")
+REFERENCE = (REPO / "docs/authoring.md").read_text(encoding="utf-8")
 
 
 def start(folder):
@@ -57,7 +58,7 @@ def test_the_starter_releases_and_grades(course):
         json.loads((course / "results/students" / name / "result.json").read_bytes())
         for name in ("attempt", "weather")
     )
-    assert untouched["score"] == 0
+    assert untouched["score"] == 0 and "untouched handout" in untouched["concerns"][0]
     [wrong] = [part for part in attempt["exercises"][:-1] if part["score"] < part["max_score"]]
     assert wrong["diagnosis"]["name"] == "mean_rounds_down"
 
@@ -105,7 +106,7 @@ def test_every_file_of_the_starter_is_written_but_no_compiled_one(tmp_path, monk
 
 
 def test_the_guide_lists_exactly_the_keys_of_course_toml():
-    section = GUIDE.partition("\n## course.toml")[2].partition("\n## ")[0]
+    section = REFERENCE.partition("\n## course.toml")[2].partition("\n## ")[0]
     keys = ["seed", *AssignmentTable.model_fields, *Exercise.model_fields]
     assert set(CourseTable.model_fields) == {"seed", "assignments"}
     assert sorted(re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE)) == sorted(keys)

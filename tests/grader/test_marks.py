@@ -208,8 +208,9 @@ def test_a_look_is_settled_until_the_work_changes(room):
     assert flagged() == (False, False)
     do(desk, "di", "undo", LOOK, step=step)
     assert flagged() == (True, True)
-    do(desk, "di", "points", LOOK, points="21")
     do(desk, "di", "comment", LOOK, text="From the PDF")
+    assert flagged() == (True, True) and "From the PDF" in room.report("di")
+    do(desk, "di", "points", LOOK, points="21")
     assert flagged() == (False, False) and "From the PDF" in room.report("di")
     put(room.root / "class", {"di.ipynb": b"%PDF again"})
     assert "given for earlier work" in room.grade()["di"].remarks[0]
