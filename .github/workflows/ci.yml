@@ -29,6 +29,20 @@ jobs:
       # As root, since the tests of confinement skip the modes that they cannot enter.
       - run: sudo make test
 
+  slow:
+    runs-on: ubuntu-latest # which has npm, for the site
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11" # the oldest dependencies have no wheels for a newer one
+      - run: make install
+      - run: .venv/bin/python -m pip install --quiet --editable ".[jupyterlite]"
+      - run: make test-slow
+
   demo-on-macos:
     runs-on: macos-latest
     timeout-minutes: 10

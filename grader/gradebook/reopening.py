@@ -49,14 +49,11 @@ def course_of(out: Path, ledger: store.Ledger, course: Path | None) -> Assignmen
 
 
 def reopen(
-    out: Path,
-    assignment: Assignment,
-    decisions: Sequence[Path] = (),
-    records: dict[str, store.Record] | None = None,
+    out: Path, assignment: Assignment, decisions: Sequence[Path] = (), known: Book | None = None
 ) -> Book:
-    """The folder, with the decisions as they are now. Give `records` if they are known."""
-    ledger = finished_ledger(out)
-    records = records or whole_records(out, ledger)
+    """The folder, with the decisions as they are now. With `known`, only those are read again."""
+    ledger = known.ledger if known else finished_ledger(out)
+    records = known.records if known else whole_records(out, ledger)
     files = find_decisions(assignment, decisions, ledger.decisions, ledger.set_aside)
     ledger.course = assignment.root
     book = Book(assignment, out, ledger, records, files)

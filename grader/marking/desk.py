@@ -34,37 +34,45 @@ class Desk:
     ) -> None:
         self.out, self._share, self._given = out, share, [path.resolve() for path in decisions]
         ledger = finished_ledger(out)
-        self.assignment = assignment = course_of(out, ledger, course)
-        given = handouts(assignment).values() if assignment.by_hand else ()
-        asked = {each.name: each for handout in given for each in handout.questions}
-        self.questions = {name: asked[name] for name in assignment.by_hand}
-        own = assignment.root / "decisions" / assignment.name
+        self.assignment = course_of(out, ledger, course)
+        own = self.assignment.root / "decisions" / self.assignment.name
         folder = next(filter(Path.is_dir, self._given or ledger.decisions), own)
         self.path = folder / "marks-{}.csv".format(re.sub(r"[^\w-]", "_", key(marker)))
         self._author = f"m{secrets.token_hex(3)}"  # in versions; two markers may share a name
         self._places = [own.parent, folder, *self._given, *ledger.decisions]
-        self._results_seen: object = None
-        self._decisions_seen: object = None
-        self.refresh()
+        self._read_results()
 
     def refresh(self) -> None:
         """Read again whatever another run, marker or spreadsheet has changed."""
-        if (results := _state([self.out / store.LEDGER])) != self._results_seen:
-            self._read(records=None)
-            self._results_seen = results
-        elif self._decisions_state() != self._decisions_seen:
-            self._read(self.book.records)
+        if _state([self.out / store.LEDGER]) != self._results_seen:
+            ledger = store.load(self.out / store.LEDGER, store.Ledger)
+            if ledger and ledger.finished:  # while `grade` runs, marking goes on as it was
+                self._read_results()
+        if self._decisions_state() != self._decisions_seen:
+            self._read_decisions(self.book)
 
-    def _read(self, records: dict[str, store.Record] | None) -> None:
-        self._decisions_seen, state = None, self._decisions_state()
-        self.book: Book = reopen(self.out, self.assignment, self._decisions(), records)
+    def _read_results(self) -> None:
+        state = _state([self.out / store.LEDGER])
+        self.assignment = assignment = self._course()
+        given = handouts(assignment).values() if assignment.by_hand else ()
+        asked = {each.name: each for handout in given for each in handout.questions}
+        self.questions = {name: asked[name] for name in assignment.by_hand}
+        book = reopen(self.out, assignment, self._decisions())
+        self._results = {student: self._result(student) for student in book.records}
+        self._read_decisions(book)
+        self._results_seen = state
+
+    def _read_decisions(self, known: Book) -> None:
+        state = self._decisions_state()
+        self.book = reopen(self.out, self.assignment, self._decisions(), known)
         self._file = MarkerFile(self.path, self.book.files.sheets, self.book.marks)
-        if records is None:
-            self._results = {each: self._result(each) for each in self.book.records}
         self._marks: dict[tuple[str, str], Mark] = {}
         self._grades: dict[str, Grade] = {}
         self._make_piles()
-        self._decisions_seen = state
+        self._decisions_seen: object = state
+
+    def _course(self) -> Assignment:
+        return course_of(self.out, finished_ledger(self.out), self.assignment.root)
 
     def _decisions(self) -> list[Path]:
         """With --decisions, the marker's own file counts wherever it is."""
@@ -156,7 +164,7 @@ class Desk:
     def publish(self) -> list[Standing]:
         """Bring the reports, `grades.csv` and the class page up to date."""
         with store.locked(self.out):
-            return apply_marks(self.out, self.assignment, self._decisions())
+            return apply_marks(self.out, self._course(), self._decisions())
 
 
 def _state(paths: list[Path]) -> object:

@@ -115,6 +115,7 @@ async def serve(desk: Desk, port: int | None, announce: Callable[[str], None]) -
         asyncio.get_running_loop().add_signal_handler(number, stopped.set)
     announce(f"http://{LOOPBACK}:{port}/{token}/")
     await stopped.wait()
+    (desk.out / OPENER).unlink(missing_ok=True)
 
 
 def open_in_browser(address: str, out: Path) -> None:

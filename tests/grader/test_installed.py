@@ -3,6 +3,7 @@
 Set GRADER_TEST_PYTHON to try another Python than this one.
 """
 
+import json
 import os
 import re
 import shutil
@@ -11,6 +12,7 @@ import sys
 import tempfile
 import tomllib
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 from as_ordinary_user import NOBODY
@@ -65,3 +67,17 @@ def test_it_grades_this_course_and_a_new_one(source):
         run(*grader, "verify", cwd=home / "new")
         run(*grader, "grade", "weather", "examples/attempt.py", "--out", "out", cwd=home / "new")
         assert results_in(home / "new/out")["attempt"]["score"] > 0
+
+        mark = [*grader, "mark", "out", "--no-browser", "--marker", "ta"]
+        with subprocess.Popen(mark, cwd=home / "new", stdout=subprocess.PIPE, text=True) as server:
+            try:
+                address = server.stdout.readline().split()[-1]
+                assert b"Next unmarked" in urlopen(address).read()
+                view = json.load(urlopen(f"{address}act", b"{}"))
+                assert "<math" in view["html"]["paper"]
+                full_marks = {"do": "all", "pile": view["pile"], "paper": view["paper"]}
+                urlopen(f"{address}act", json.dumps(full_marks).encode())
+            finally:
+                server.terminate()
+            server.communicate()
+        assert "attempt,graded,20,25" in (home / "new/out/grades.csv").read_text("utf-8")

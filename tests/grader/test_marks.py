@@ -8,6 +8,7 @@ from essays import answered, handout, saved, write_course
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.course.config import load_assignment
 from grader.errors import UserError
 from grader.gradebook.class_run import grade_class
 from grader.gradebook.decision_files import find_decisions
@@ -252,3 +253,18 @@ def test_neither_the_order_of_rows_nor_copies_of_them_matter(graded, rows, chanc
             marks.add(entry)
         outcomes.add(marks.mark("a", "essay", "").points)
     assert len(outcomes) == 1
+
+
+def test_marking_goes_on_during_a_run_and_follows_a_changed_course(room):
+    desk, table = room.desk(), room.root / "course/course.toml"
+    table.write_text(table.read_text("utf-8").replace("by_hand = 10", "by_hand = 8"), "utf-8")
+    with pytest.raises(UserError, match="another version"):
+        desk.publish()
+    assignment = load_assignment(table.parent, "sums")
+
+    def mark(done, total):
+        do(desk, "cy", "points", points=str(done))
+
+    grade_class(assignment, [room.root / "class"], room.root / "results", progress=mark)
+    do(desk, "ann", "all")
+    assert points(desk) == [8, 8, 4]
