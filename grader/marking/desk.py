@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
+from grader.course.config import Assignment
 from grader.course.lesson import handouts
 from grader.errors import UserError
 from grader.gradebook import store
