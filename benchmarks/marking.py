@@ -28,7 +28,9 @@ def graded(course: Path, answers: list[str], code: str, jobs: int) -> float:
     measure([GRADER, "release", "weather", "--for=notebook", "--out", course, "--course", course])
     notebook = json.loads((course / "weather.ipynb").read_bytes())
     cells = notebook["cells"]
-    place = next(index for index, cell in enumerate(cells) if "grader" in cell["metadata"])
+    place = next(
+        index for index, cell in enumerate(cells) if "answer" in cell["metadata"]["grader"]
+    )
     for source in ((course / "examples/attempt.py").read_text("utf-8"), code):
         cells.insert(
             len(cells) if source != code else place + 1, {"cell_type": "code", "source": source}

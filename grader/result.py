@@ -45,6 +45,7 @@ class Cell(BaseModel):
     module: str = "__main__"  # the namespace in which it runs
     marks: list[str] = []  # the question that it answers, or those that Otter checks after it
     is_ignored: bool = False  # it is tagged for Otter to leave out
+    is_given: bool = False  # it is as it was in some version of the handout
     pictures: dict[str, Output] = {}  # by the address under which its text shows them
     outputs: list[Output] = []  # of the graded run, if the assignment has anything to mark
 

@@ -9,7 +9,7 @@ import jupytext
 import nbformat
 
 from grader.course.config import Assignment
-from grader.course.notebooks.records import Node, Question, SourceNotebook
+from grader.course.notebooks.records import Node, Question, SourceNotebook, checksum
 from grader.course.source import source_text
 from grader.errors import UserError
 from grader.result import rounded
@@ -79,6 +79,8 @@ def read_lesson(assignment: Assignment) -> tuple[SourceNotebook, dict[str, str]]
     cells += [*piece("closing"), text(_FINISH), code("check()")]
     # Below the summary, since "Run All" stops at a cell that fails.
     cells += [text(_SCRATCH), code(), *piece("reading")]
+    for cell in cells if questions else []:  # so that a text that you reword later is no answer
+        cell.metadata.setdefault("grader", {})["given"] = checksum(cell.source)
     return SourceNotebook(new.new_notebook(cells=cells), [], questions, True), experiments
 
 

@@ -78,7 +78,8 @@ class _Search:
         self.cells = [piece for cell in cells for piece in _pieces(cell)]
         self.handout = notebook.handout.cells
         given = {bare(cell.source) for cell in self.handout} | {""}
-        self.own = [at for at, cell in enumerate(self.cells) if bare(cell.source) not in given]
+        is_given = (cell.is_given or bare(cell.source) in given for cell in self.cells)
+        self.own = [index for index, was_given in enumerate(is_given) if not was_given]
         # A copied cell takes its mark along, perhaps to another question.
         copies = Counter(mark for cell in self.cells for mark in cell.marks)
         sure = [

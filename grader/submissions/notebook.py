@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import nbformat
 
+from grader.course.notebooks.records import checksum
 from grader.errors import Unreadable
 from grader.result import Cell
 from grader.submissions.outputs import attachments_of, output_of
@@ -109,6 +110,9 @@ def _notebook(name: str, content: bytes) -> list[Cell]:
 
 def _add_marks(cell: Cell, metadata: object) -> None:
     """Keep what a handout, ours or nbgrader's or Otter's, notes in a cell's metadata."""
+    match metadata:
+        case {"grader": {"given": given}}:
+            cell.is_given = given == checksum(cell.source)
     match metadata:
         case {"nbgrader": {"grade_id": str(name)}} | {"grader": {"answer": str(name)}}:
             cell.marks = [name]

@@ -39,7 +39,9 @@ def handout(assignment):
 
 
 def cell_for(notebook, name):
-    (cell,) = (each for each in notebook.cells if each.metadata.get("grader") == {"answer": name})
+    (cell,) = (
+        each for each in notebook.cells if each.metadata.get("grader", {}).get("answer") == name
+    )
     return cell
 
 

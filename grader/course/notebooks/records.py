@@ -1,6 +1,7 @@
 """What either format comes to: a solution, a handout, and questions that have a place in both."""
 
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -61,6 +62,11 @@ class SourceNotebook:
 def identifier(text: str) -> str:
     """An exercise's name: "1.2-b" gives "q1_2_b"."""
     return re.sub(r"^(?=\d)", "q", re.sub(r"\W", "_", text))
+
+
+def checksum(source: str) -> int:
+    """Kept in a handout's cell, it shows whether a student has changed that cell."""
+    return zlib.crc32(source.strip().encode())
 
 
 def without_regions(source: str, begin: str, end: str, stub: str = "") -> str:
