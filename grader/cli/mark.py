@@ -2,13 +2,14 @@
 
 import getpass
 import re
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import click
 
 from grader.cli.listing import counted
-from grader.cli.options import EXISTING, EXISTING_FOLDER, course_option
+from grader.cli.options import EXISTING, EXISTING_FOLDER
 
 
 def _share(_: Any, __: Any, text: str) -> tuple[int, int]:
@@ -41,7 +42,11 @@ def _share(_: Any, __: Any, text: str) -> tuple[int, int]:
 )
 @click.option("--port", type=click.IntRange(0, 65535), help="The port on 127.0.0.1.")
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
-@course_option
+@click.option(
+    "--course",
+    type=EXISTING_FOLDER,
+    help="The course's folder.  [default: the one that holds DIR, or that graded it]",
+)
 def mark(
     out: Path,
     marker: str,
@@ -67,8 +72,7 @@ def mark(
 
     asyncio.run(serve(desk, port, announce))
     standings = desk.publish()
-    unmarked = sum(standing.status == "unmarked" for standing in standings)
     click.echo(f"\nThe reports, {out / 'grades.csv'} and {out / 'index.html'} have the marks.")
-    click.echo(
-        f"Not marked yet: {counted(unmarked, 'student')}." if unmarked else "All are marked."
-    )
+    waiting = Counter(row.status for row in standings if row.grade.score is None)
+    for status, students in sorted(waiting.items()):
+        click.echo(f"No final score for {counted(students, 'student')}: {status}.")

@@ -14,7 +14,8 @@ from grader.errors import UserError
 from grader.gradebook.fingerprint import digest
 from grader.sheets import Row, key, number
 
-START = "start"  # in a mark's `rubric`: the points from which its items count
+# In a mark's `rubric`, beside its items: the points from which they count, and any typed on top.
+START, TYPED = "start", "typed"
 COLUMNS = ["student", "part", "points", "comment", "score", "looked"]
 COLUMNS += ["item", START, "rubric", "work", "version"]
 
@@ -60,6 +61,9 @@ class Entry(BaseModel, frozen=True):
     def as_row(self) -> Row:
         cells = ["" if cell is None else str(cell) for cell in self.cells()]
         return Row(self.place or "This page", COLUMNS, cells, cells)
+
+
+NOTHING = Entry().says
 
 
 def is_from_page(row: Row) -> bool:

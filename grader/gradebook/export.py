@@ -14,7 +14,7 @@ from grader.gradebook.decision_files import find_decisions
 from grader.gradebook.fingerprint import tests_digest
 from grader.gradebook.lms import Gradebook, read_gradebook
 from grader.gradebook.matching import match, read_roster
-from grader.gradebook.reopening import apply_marks, finished_ledger, has_its_course, whole_records
+from grader.gradebook.reopening import apply_marks, find_its_course, finished_ledger, whole_records
 from grader.release.bundle import zipped
 from grader.sheets import key, number
 from grader.submissions.files import Files
@@ -110,8 +110,8 @@ def _require_apart(columns: list[Column]) -> None:
 def _finished_ledger(out: Path) -> tuple[store.Ledger, list[str]]:
     """The final scores, unless they are incomplete or out of date, and what is in doubt."""
     ledger = finished_ledger(out)
-    if at_hand := has_its_course(ledger):
-        assignment = load_assignment(ledger.course, ledger.assignment)
+    if at_hand := find_its_course(out, ledger):
+        assignment = load_assignment(at_hand, ledger.assignment)
         decided = find_decisions(assignment, remembered=ledger.decisions, aside=ledger.set_aside)
         if decided.rules != ledger.rules or ledger.tests not in ("", tests_digest(assignment)):
             raise UserError(

@@ -6,13 +6,12 @@ from collections.abc import Iterable
 
 from grader.course.config import Assignment
 from grader.errors import UserError
-from grader.gradebook.entries import START, Entry, Key, is_from_page, read_entry
+from grader.gradebook.entries import NOTHING, START, TYPED, Entry, Key, is_from_page, read_entry
 from grader.reports.grade import Mark
 from grader.result import rounded
 from grader.sheets import Row, Sheet, key
 
 MISSPELT = 0.85  # how alike a part and a question's name must be
-_NOTHING = Entry().says
 
 
 class Marks:
@@ -71,20 +70,28 @@ class Marks:
 
         With "start=10 a=-2" and 7 points, where `a` is now -4, it has 5 points.
         """
-        chosen = set(entry.rubric if items is None else items) - {START}
+        chosen = set(entry.rubric if items is None else items) - {START, TYPED}
         if not (chosen or entry.rubric):
             return entry
         applied = [item for item in self.rubric(entry.part) if item.item in chosen]
-        start = (applied[0].start or 0) if applied else entry.rubric.get(START, 0)
+        starts, old = [item.start or 0 for item in applied], dict(entry.rubric)
+        # Two markers' items may count from different ends. Adding one must not turn the mark round.
+        start = old.get(START, 0) if not starts or old.get(START) in starts else starts[0]
         worth = {START: start} | dict.fromkeys(sorted(chosen), 0.0)  # a deleted item may come back
         worth |= {item.item: item.points or 0 for item in applied}
 
         def within(points: float) -> float:
             return round(min(max(points, 0), self.maxima[entry.part]), 6)
 
-        before = within(sum(entry.rubric.values()) if entry.rubric else start)
-        typed = 0 if entry.points is None else round(entry.points - before, 6)
-        points = within(within(sum(worth.values())) + typed) if applied or typed else None
+        typed = old.pop(TYPED, None)
+        before = within(sum(old.values()) if old else start)
+        if entry.points is None:
+            typed = None
+        elif not old or entry.points != within(before + (typed or 0)):
+            typed = round(entry.points - before, 6)
+        is_marked = applied or typed is not None
+        points = within(within(sum(worth.values())) + (typed or 0)) if is_marked else None
+        worth |= {} if typed is None else {TYPED: typed}
         return entry.but(points=points, rubric=worth if chosen else {})
 
     def dispute(self, student: str, part: str, item: str = "") -> str:
@@ -129,11 +136,11 @@ class Marks:
             for (student, part, _), rivals in self.latest.items()
             if student and (part or not self.dispute(student, part))
         )
-        return [entry.as_row() for entry in entries if entry.work and entry.says != _NOTHING]
+        return [entry.as_row() for entry in entries if entry.work and entry.says != NOTHING]
 
     def _check(self, entry: Entry) -> None:
         most = self.maxima.get(entry.part, 0)
-        if unknown := entry.rubric.keys() - {START, *self._items[entry.part]}:
+        if unknown := entry.rubric.keys() - {START, TYPED, *self._items[entry.part]}:
             raise UserError(
                 f"{entry.place} has the rubric item {min(unknown)}, and no row says what that is. "
                 "Restore the item's row, or take it out of `rubric`."

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from grader.course.config import Assignment, load_assignment
+from grader.course.config import Assignment, find_course, load_assignment
 from grader.errors import UserError
 from grader.gradebook import store
 from grader.gradebook.decision_files import find_decisions
@@ -20,9 +21,13 @@ def finished_ledger(out: Path) -> store.Ledger:
     return ledger
 
 
-def has_its_course(ledger: store.Ledger) -> bool:
-    """Results that were made elsewhere, as in CI, name a course that is not here."""
-    return os.access(ledger.course / "course.toml", os.R_OK)
+def find_its_course(out: Path, ledger: store.Ledger) -> Path | None:
+    """A course that was copied with its results inside is the copy. One made in CI is not here."""
+    if (around := find_course(out)) and around != ledger.course:
+        with suppress(UserError):
+            if tests_digest(load_assignment(around, ledger.assignment)) == ledger.tests:
+                return around
+    return ledger.course if os.access(ledger.course / "course.toml", os.R_OK) else None
 
 
 def whole_records(out: Path, ledger: store.Ledger) -> dict[str, store.Record]:
@@ -37,9 +42,7 @@ def whole_records(out: Path, ledger: store.Ledger) -> dict[str, store.Record]:
 
 def course_of(out: Path, ledger: store.Ledger, course: Path | None) -> Assignment:
     """The assignment as it was graded: in `course`, else where it was, else the nearest."""
-    if course is None and has_its_course(ledger):
-        course = ledger.course
-    assignment = load_assignment(course, ledger.assignment)
+    assignment = load_assignment(course or find_its_course(out, ledger), ledger.assignment)
     if ledger.tests not in ("", tests_digest(assignment)):
         raise UserError(
             f"{out} was graded with another version of {assignment.root}. Run the same "

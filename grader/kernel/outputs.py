@@ -109,7 +109,10 @@ class Outputs(io.BufferedIOBase):
         self._send(-1, {})
 
     def _hold(self, value: object) -> None:
-        self._value = None if value is ... else value  # `...` is a placeholder
+        is_ours = str(type(value).__module__).startswith(
+            "grader."
+        )  # such as the stand-in for Otter
+        self._value = None if value is ... or is_ours else value  # `...` is a placeholder
 
     def _add(self, item: object) -> None:
         if len(self._items) < MOST_IN_A_CELL:

@@ -6,13 +6,14 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from grader.errors import UserError
-from grader.gradebook.entries import Entry
+from grader.gradebook.entries import NOTHING, Entry
 from grader.marking.desk import LOOK, Desk
 from grader.reports.text import readable
 from grader.result import rounded
 from grader.sheets import number
 
 MOST_TEXT = 20_000
+Change = Literal["toggle", "points", "all", "comment", "keep", "define", "delete", "count"]
 
 
 class Step(BaseModel):
@@ -23,9 +24,7 @@ class Step(BaseModel):
 
 
 class Action(BaseModel):
-    do: Literal[
-        "show", "toggle", "points", "all", "comment", "keep", "define", "delete", "count", "undo"
-    ] = "show"
+    do: Literal["show", "split", "undo"] | Change = "show"
     pile: str | None = None
     paper: str = ""
     go: Literal["", "next", "previous", "unmarked"] = ""
@@ -44,17 +43,27 @@ def perform(desk: Desk, action: Action) -> Step | None:
     if action.do == "show":
         return None
     if action.paper not in desk.piles.get(str(action.pile), {}):
-        raise UserError("Not saved: this work has been graded again, and has changed.")
-    changes = _undone(desk, action.step) if action.step else _Change(desk, action).entries()
+        raise UserError("Not saved: this answer or its marks changed elsewhere. Press n.")
+    if action.do == "split":
+        desk.split(str(action.pile), action.paper)
+        return None
+    is_undo = action.do == "undo"
+    changes = _undone(desk, action.step) if is_undo else _Change(desk, action).entries()
     before = _standing(desk, changes)
     desk.save(changes)
     return Step(before=before, after=_standing(desk, changes))
 
 
 def shown_entry(desk: Desk, pile: str, paper: str) -> Entry:
-    """The mark that the page shows for a paper: that of its first student who has one."""
-    entries = [desk.book.marks.current(student, pile) for student in desk.piles[pile][paper]]
-    return max(entries, key=lambda entry: (entry.points is not None, bool(entry.comment)))
+    """The mark that the page shows for a paper: one that counts, before one that is in doubt."""
+    if pile == LOOK:
+        return desk.book.marks.current(desk.piles[pile][paper][0], pile)
+
+    def rank(student: str) -> tuple[bool, bool]:
+        says = desk.book.marks.current(student, pile).says
+        return desk.mark(student, pile).points is not None, says != NOTHING
+
+    return desk.book.marks.current(max(desk.piles[pile][paper], key=rank), pile)
 
 
 class _Change:
@@ -155,7 +164,9 @@ def _standing(desk: Desk, entries: list[Entry]) -> list[Entry]:
     return [desk.book.marks.current(entry.student, entry.part, entry.item) for entry in entries]
 
 
-def _undone(desk: Desk, step: Step) -> list[Entry]:
+def _undone(desk: Desk, step: Step | None) -> list[Entry]:
+    if step is None:
+        raise UserError("There is nothing to undo.")
     marks = desk.book.marks
     is_known = all(each.part in desk.piles for each in step.before + step.after)
     now = [entry.says for entry in _standing(desk, step.after)]

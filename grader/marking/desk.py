@@ -9,7 +9,7 @@ from grader.course.config import Assignment
 from grader.course.lesson import handouts
 from grader.errors import UserError
 from grader.gradebook import store
-from grader.gradebook.entries import Entry
+from grader.gradebook.entries import NOTHING, Entry
 from grader.gradebook.fingerprint import digest
 from grader.gradebook.publish import Book, Standing
 from grader.gradebook.reopening import apply_marks, course_of, finished_ledger, reopen
@@ -41,6 +41,7 @@ class Desk:
         self.path = folder / "marks-{}.csv".format(re.sub(r"[^\w-]", "_", key(marker)))
         self._author = f"m{secrets.token_hex(3)}"  # in versions; two markers may share a name
         self._places = [own.parent, folder, *self._given, *ledger.decisions]
+        self._apart: set[tuple[str, str]] = set()
         self._read_results()
 
     def refresh(self) -> None:
@@ -98,14 +99,29 @@ class Desk:
             if self.concerns(student) or self.book.marks.current(student, LOOK).looked:
                 piles[LOOK][f"s{digest([student])[:15]}"] = [student]
         number, of = self._share
-        self.piles = {  # in the order of their digests, which says nothing of who wrote them
-            name: {
-                paper: pile[paper]
-                for paper in sorted(pile)
-                if int(digest([paper]), 16) % of == number - 1
-            }
-            for name, pile in piles.items()
-        }
+        self.piles: dict[str, dict[str, list[str]]] = {}
+        for name, pile in piles.items():
+            papers = (paper for paper in pile if int(digest([paper]), 16) % of == number - 1)
+            # In the order of their digests, which says nothing of who wrote them.
+            self.piles[name] = dict(
+                sorted(part for paper in papers for part in self._parts(name, paper, pile[paper]))
+            )
+
+    def _parts(self, pile: str, paper: str, students: list[str]) -> list[tuple[str, list[str]]]:
+        """Students whose marks differ are never marked together, or one would lose theirs."""
+        if students[1:]:
+            counting = [each for each in students if self.mark(each, pile).points is not None]
+            entries = (self.book.marks.current(each, pile) for each in counting or students)
+            if len({repr(entry.says) for entry in entries if entry.says != NOTHING}) > 1:
+                self._apart.add((pile, paper))
+        if (pile, paper) not in self._apart:
+            return [(paper, students)]
+        return [(f"{paper}_{digest([student])[:8]}", [student]) for student in students]
+
+    def split(self, pile: str, paper: str) -> None:
+        """From now on, show each of this paper's students apart."""
+        self._apart.add((pile, paper))
+        self._make_piles()
 
     def result(self, student: str) -> Result:
         return self._results[student]

@@ -48,15 +48,19 @@ def view(desk: Desk, action: Action) -> dict[str, Any]:
 def _doubt(desk: Desk, pile: str, paper: str) -> str:
     """Why the mark that is shown does not count for all of the paper's students, if it does not."""
     marks = [desk.mark(student, pile) for student in desk.piles[pile][paper]]
-    is_shared = len({(mark.points, *mark.comments) for mark in marks}) == 1
-    uneven = "" if is_shared else "Not all who gave this answer have this mark."
-    return next((mark.trouble for mark in marks if mark.trouble), uneven)
+    waiting = [mark for mark in marks if mark.points is None]
+    if waiting and len(waiting) < len(marks):
+        return (
+            f"This answer is new for {len(waiting)} of these students. The others have this mark."
+        )
+    return next((mark.trouble for mark in marks if mark.trouble), "")
 
 
 def _moved(papers: list[str], todo: list[str], paper: str, go: str) -> str:
     """The paper to show. The next unmarked one may be before this one; with none, it stays."""
     if paper not in papers:
-        return next(iter(todo + papers), "")
+        parts = [each for each in papers if paper and each.startswith(paper)]  # it has been split
+        return next(iter(parts + todo + papers), "")
     if go == "unmarked":
         return next((each for each in todo if each > paper), next(iter(todo), paper))
     step = {"next": 1, "previous": -1}.get(go, 0)

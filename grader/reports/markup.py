@@ -22,17 +22,21 @@ MAX_PICTURES = 16 * 2**20  # characters of pasted pictures in one cell
 
 _TEXT = """a b blockquote br caption center code dd del div dl dt em font h1 h2 h3 h4 h5 h6 hr i img
 ins kbd li mark ol p pre s small span strong sub sup table tbody td tfoot th thead tr tt u ul"""
-_MATH = """math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mprescripts mroot mrow
-mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
+_MATH = """math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts
+mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
 _LAYOUT = """accent columnalign display displaystyle fence form linethickness mathvariant
-movablelimits separator stretchy"""
+movablelimits notation separator stretchy"""
 _TAGS, _MATH_TAGS, _MATH_ATTRIBUTES = (set(names.split()) for names in (_TEXT, _MATH, _LAYOUT))
 # No links, classes, ids or styles, so a student's HTML cannot pose as a part of the page.
 _ATTRIBUTES = {"img": {"src", "alt"}, "ol": {"start"}, "mspace": {"width"}}
 _ATTRIBUTES |= {cell: {"colspan", "rowspan"} for cell in ("td", "th")}
 _ATTRIBUTES |= dict.fromkeys(_MATH_TAGS - {"mspace"}, _MATH_ATTRIBUTES)
 _INLINE_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=]+")
-_IN_HTML = re.compile(r"(?P<dollars>\$\$?)(?P<formula>[^$]+)\1|</?(?P<tag>[a-zA-Z][^\s/>]*|!--)?")
+_ATTRIBUTE = r"""\s+[\w-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+)"""  # so `a<b then c>d` is no tag
+_IN_HTML = re.compile(
+    rf"(?P<dollars>\$\$?)(?P<formula>[^$]+)\1|<!--|</?(?P<tag>\w+)(?:{_ATTRIBUTE})*\s*/?>|<"
+)
+_SEVERAL_LINES = re.compile(r"\\(begin|end)\{(aligned|eqnarray|gather|gathered|multline)\*?\}")
 _MACRO = re.compile(r"\\(def|let|(re)?new[a-z]+|Declare)")  # a few lines of these can take for ever
 
 
@@ -122,7 +126,8 @@ def _tags(_: Any, tokens: list[Token], index: int, __: Any, env: dict[str, Any])
     def shown(found: re.Match[str]) -> str:
         if found["formula"]:  # Jupyter draws one inside a `div` too
             return _formula(found["formula"], {"display_mode": found["dollars"] == "$$"})
-        return found[0] if str(found["tag"]).lower() in known | {"!--"} else escape(found[0])
+        is_kept = found[0] == "<!--" or str(found["tag"]).lower() in known
+        return found[0] if is_kept else escape(found[0])
 
     return _IN_HTML.sub(shown, typed)
 
@@ -151,6 +156,9 @@ def _formula(source: str, options: dict[str, Any]) -> str:
 
     with suppress(Exception):
         if len(source) <= MAX_FORMULA and not _MACRO.search(source):
-            source = re.sub(r"\\(begin|end)\{equation\*?\}", "", source)
-            return convert(source, display="block" if options["display_mode"] else "inline")
+            known = re.sub(r"\\(begin|end)\{equation\*?\}", "", source)
+            known = _SEVERAL_LINES.sub(r"\\\1{align*}", known)
+            formula = convert(known, display="block" if options["display_mode"] else "inline")
+            if "<mi>&</mi>" not in formula:  # some other environment
+                return formula
     return str(Markup("<code>${}$</code>").format(source))

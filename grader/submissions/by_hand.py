@@ -18,7 +18,9 @@ from grader.submissions.work import Work
 
 _SCRIPT_CELL = re.compile(r"(?m)^# %%(.*)\n?")
 _ADDRESS = re.compile(r"\b0x[0-9a-f]{6,}")  # as in `<Line2D at 0x7f3a91c0>`
-NAME_CELLS, NAME_WORDS = 3, 12  # so short a text, so near the top, is the student's name
+NAME_CELLS, FEW_WORDS = 3, 12  # so short a text, so near the top, is the student's name
+REWORDED = 0.7  # the share of their words that two versions of a text have in common
+MOST_COMPARED = 500
 
 
 class HandMarked:
@@ -88,10 +90,27 @@ class _Search:
         ]
         self.places = places_in(sure, notebook)
         self.asked = {each.name: each for each in notebook.questions if each.by_hand is not None}
+        self._place_reworded_cells()
         self.placed = {name: self._at_its_place(each) for name, each in self.asked.items()}
 
+    def _place_reworded_cells(self) -> None:
+        """A question that was reworded or renumbered still says where its answer starts."""
+        spans = {index for each in self.asked.values() for index in _span(each)}
+        taken = set(self.places.values())
+        free = [at for at, cell in enumerate(self.cells) if at not in taken and not cell.is_code]
+        words = {at: set(self.cells[at].source.split()) for at in free[:MOST_COMPARED]}
+        for index, cell in enumerate(self.handout):
+            if words and cell.cell_type != "code" and index not in self.places.keys() | spans:
+                given = set(bare(cell.source).split())
+                shares = {
+                    at: len(own & given) / (len(own | given) or 1) for at, own in words.items()
+                }
+                if shares[best := max(shares, key=shares.__getitem__)] >= REWORDED:
+                    self.places[index] = best
+                    del words[best]
+
     def _at_its_place(self, question: Question) -> list[int]:
-        span = range(question.cell + 1 - question.span, question.cell + 1)
+        span = _span(question)
         others = {place for index, place in self.places.items() if index not in span}
         above = max((index for index in self.places if index < span.start), default=None)
         starts = [0 if above is None else self.places[above] + 1]
@@ -108,9 +127,13 @@ class _Search:
             likely = [index for index in self.own if self._may_answer(index, question)]
             if not self.places:  # this is not the handout, so the answer may be anywhere
                 found = likely or found
-            elsewhere = [] if found else [index for index in likely if index not in claimed]
-            is_misplaced = bool(elsewhere and question.span)
-            answers[name] = self._answer(found or elsewhere, is_misplaced)
+            elsewhere = [index for index in likely if index not in claimed]
+            answer = answers[name] = self._answer(found or elsewhere)
+            answer.is_misplaced = bool(elsewhere and question.span and not found)
+            # "See the end" is not the same answer from two students whose ends differ.
+            if elsewhere and sum(len(cell.source.split()) for cell in answer.cells) <= FEW_WORDS:
+                others = [_words(self.cells[index]) for index in elsewhere]
+                answer.likeness = _digest(answer.likeness, others)
         return answers
 
     def _may_answer(self, index: int, question: Question) -> bool:
@@ -119,13 +142,13 @@ class _Search:
         if not question.span:  # a task may be about any of the work
             return True
         if not cell.is_code:
-            is_short = len(cell.source.split()) <= NAME_WORDS
+            is_short = len(cell.source.split()) <= FEW_WORDS
             return not (self.places and index < NAME_CELLS and is_short)
         is_comment = all(line.lstrip()[:1] in "#" for line in cell.source.splitlines())
         wants_code = self.handout[question.cell].cell_type == "code"
         return is_comment or (wants_code and _has_drawn(cell))
 
-    def _answer(self, found: list[int], is_misplaced: bool) -> Answer:
+    def _answer(self, found: list[int]) -> Answer:
         cells = [self.cells[index].model_copy() for index in found]
         last_piece = {cell.label: cell for cell in cells if cell.is_code}
         for cell in cells:
@@ -138,9 +161,12 @@ class _Search:
         return Answer(
             stamp=_digest(written, code),
             likeness=_digest(written, shown) if cells else "blank",
-            is_misplaced=is_misplaced,
             cells=cells,
         )
+
+
+def _span(question: Question) -> range:
+    return range(question.cell + 1 - question.span, question.cell + 1)
 
 
 def _pieces(cell: Cell) -> list[Cell]:

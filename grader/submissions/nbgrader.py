@@ -2,7 +2,8 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from grader.course.config import Assignment
 from grader.errors import Unreadable, UserError
@@ -43,11 +44,15 @@ def _files(folder: Entry) -> dict[str, Entry]:
 def _submission(student: Entry, folder: Entry) -> Submission:
     submission = Submission(as_id(student.name), f"{FOLDER}/{student.name}/{folder.name}", folder)
     if stamp := _files(folder).get("timestamp.txt"):
-        with suppress(Unreadable, ValueError):
-            time = datetime.fromisoformat(
-                stamp.read(100).decode().strip().replace(" UTC", "+00:00")
-            )
+        with suppress(Unreadable, ValueError, ZoneInfoNotFoundError, OSError):
+            text = stamp.read(100).decode().strip()
+            clock, _, zone = text.rpartition(" ")
+            if zone[:1].isalpha():  # nbgrader's `timezone`: "UTC", or such as "Europe/Oslo"
+                time = datetime.fromisoformat(clock)
+                time = time.replace(tzinfo=UTC if zone == "UTC" else ZoneInfo(zone))
+            else:
+                time = datetime.fromisoformat(text)
             submission.receipt.submitted = time if time.tzinfo else None
         if not submission.receipt.submitted:
-            submission.concerns.append("Its timestamp.txt has no time in UTC or with an offset.")
+            submission.concerns.append("Its timestamp.txt has no time with a zone that is clear.")
     return submission

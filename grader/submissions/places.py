@@ -7,7 +7,13 @@ from grader.course.notebooks.records import SourceNotebook
 from grader.result import Cell
 
 _CHECK = re.compile(r"""(?m)^[^#\n]*\.check\(\s*["'](.+?)["']""")
-_OTTERS_COMMENTS = re.compile(r"<!-- (BEGIN|END) QUESTION -->")  # added when it releases a notebook
+# What Otter adds when it releases a notebook: comments, points, and whole cells at the end.
+_OTTERS = re.compile(
+    r"<!-- (BEGIN|END) QUESTION -->|_Points:_ [\d.]+"
+    r"|\A(## Submission\s+Make sure you have run|---\s+To double-check your work).*"
+    r"|\A(# Save your notebook first[^\n]*\n)?grader\.(export|check_all)\([^\n]*\)\s*\Z",
+    re.DOTALL,
+)
 
 
 def places_in(cells: list[Cell], notebook: SourceNotebook) -> dict[int, int]:
@@ -34,4 +40,4 @@ def places_in(cells: list[Cell], notebook: SourceNotebook) -> dict[int, int]:
 
 def bare(source: str) -> str:
     """A cell's text, as two cells are compared."""
-    return _OTTERS_COMMENTS.sub("", source).strip()
+    return _OTTERS.sub("", source).strip()

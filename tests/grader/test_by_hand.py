@@ -157,6 +157,10 @@ def test_pasted_pictures_are_shown_and_others_are_named(assignment, blank):
     ("typed", "shown"),
     [
         (r"$\frac{a}{b}$", "<mfrac>"),
+        (r"$\begin{aligned}a &= 1\end{aligned}$", "<mtable"),
+        (r"$\begin{odd}a &= 1\end{odd}$", "<code>"),
+        (r"$\cancel{x}$", 'notation="updiagonalstrike"'),
+        ("a<b then c>d", "a&lt;b then c&gt;d"),
         (
             "<div>\n$a < b$ <!-- unseen -->\n</div>",
             "<mo>&lt;</mo><mi>b</mi></mrow></math> \n</div>",
@@ -304,3 +308,42 @@ def test_an_untouched_handout_is_flagged(judge, blank):
     result = judge.grade("ann", {"work.ipynb": saved(new_notebook(cells=blank.cells))})
     assert result.concerns == ["No exercise is answered. Is it the untouched handout?"]
     assert [each.answer.likeness for each in result.by_hand] == ["blank", "blank"]
+
+
+def test_a_pointer_to_other_text_is_not_an_identical_answer(assignment, blank):
+    def likeness(end):
+        notebook = answered(blank, essay="See the end.")
+        notebook.cells.append(new_markdown_cell(end))
+        return answers(assignment, saved(notebook))["essay"].likeness
+
+    assert likeness("One.") == likeness("One.") != likeness("Two.")
+
+
+def test_a_notebook_that_otter_released_keeps_its_questions_even_if_reworded(tmp_path):
+    texts = [
+        "<!-- BEGIN QUESTION -->\n\n**1.** Why is it so? **(4 points)**",
+        "_Type your answer here, replacing this text._",
+        "<!-- END QUESTION -->\n\n<!-- BEGIN QUESTION -->\n\n**2.** And what would you do then?",
+        "_Type your answer here, replacing this text._",
+        "<!-- END QUESTION -->\n\n",
+    ]
+    given = new_notebook(
+        cells=list(map(new_markdown_cell, texts)), metadata={"otter": {"tests": {}}}
+    )
+    write_files(
+        {"one.ipynb": saved(given), "course.toml": b'[assignments.ps]\nsource = "one.ipynb"'},
+        tmp_path,
+    )
+    assignment = load_assignment(tmp_path, "ps")
+    assert assignment.by_hand == {"by_hand_1": 4, "by_hand_2": 1}
+    given.cells[1].source, given.cells[3].source = "First.", "Second."
+    given.cells[2].source = texts[2].replace("2.", "3.")
+    given.cells += [
+        new_markdown_cell("## Submission\n\nMake sure you have run"),
+        new_code_cell("grader.export()"),
+    ]
+    found = answers(assignment, saved(given), notebook="one.ipynb")
+    assert [[cell.source for cell in each.cells] for each in found.values()] == [
+        ["First."],
+        ["Second."],
+    ]

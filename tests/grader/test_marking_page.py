@@ -137,14 +137,14 @@ def test_a_class_is_marked_by_two_and_exported_to_the_point(browser, tmp_path):
             waiting
         )
 
-        options = ["--marker", "two", "--share", "2/2", "--course", there]
+        options = ["--marker", "two", "--share", "2/2"]
         other = stack.enter_context(marking(there, *options))
         page = opened(stack.enter_context(browser.new_context()), other)
         mark_all(page, essay_keys)
         press(page, "e1", "-3", "Enter", "q")
         mark_all(page, plot_keys)
         other.send_signal(signal.SIGINT)
-        assert other.wait() == 0 and "Not marked yet" in other.stdout.read()
+        assert other.wait() == 0 and "students: unmarked" in other.stdout.read()
 
     shutil.copy(there / "decisions/sums/marks-two.csv", here / "decisions/sums")
     said, marks = export()

@@ -268,3 +268,34 @@ def test_marking_goes_on_during_a_run_and_follows_a_changed_course(room):
     grade_class(assignment, [room.root / "class"], room.root / "results", progress=mark)
     do(desk, "ann", "all")
     assert points(desk) == [8, 8, 4]
+
+
+def test_a_typed_mark_survives_an_item_and_no_deduction_raises_a_mark(graded, room, tmp_path):
+    here, there = room.desk("one"), Room(graded, tmp_path / "there").desk("two")
+    do(here, "cy", "define", item="ia", points="-2", text="Vague")
+    for is_full in (False, True):
+        do(here, "cy", "all", on=is_full)
+        do(here, "cy", "toggle", item="ia")
+        do(restarted := room.desk("one"), "cy", "toggle", item="ia", on=False)
+        assert points(restarted)[2] == 10 * is_full
+    do(there, "ann", "define", item="ib", points="3", text="Right")
+    do(there, "ann", "toggle", item="ib")
+    shutil.copy(there.path, room.decisions)
+    do(here, "ann", "toggle", item="ia")
+    assert points(here)[0] == 1
+
+
+def test_a_newcomer_takes_the_group_s_mark_and_a_group_can_be_split(room):
+    desk = room.desk()
+    do(desk, "bo", "points", points="9")
+    do(desk, "cy", "points", points="1")
+    do(desk, "cy", "comment", text="For Cy alone")
+    shutil.copy(room.root / "class/ann.ipynb", room.root / "class/aa.ipynb")
+    shutil.copy(room.root / "class/ann.ipynb", room.root / "class/cy.ipynb")
+    room.grade()
+    do(desk, "cy", "keep")
+    assert points(desk) == [9, 9, 9] and not desk.mark("ann", "essay").comments
+    do(desk, "cy", "split")
+    do(desk, "cy", "points", points="2")
+    do(restarted := room.desk(), "ann", "points", points="8")
+    assert points(restarted) == [8, 9, 2]

@@ -179,6 +179,7 @@ def test_nbgrader_s_collected_folder_gives_this_assignment_s_work_and_times(tmp_
     times = {
         "ann/ps": "2027-03-01 22:58:23.948203 UTC",
         "bo/ps": "soon",
+        "di/ps": "2027-03-01 14:58:23 America/Los_Angeles",
         "ann/ps2": "",
         "cy/ps2": "",
     }
@@ -186,7 +187,8 @@ def test_nbgrader_s_collected_folder_gives_this_assignment_s_work_and_times(tmp_
         files = {"shapes.ipynb": folder.encode(), "timestamp.txt": time.encode()}
         write_files(files, tmp_path / "submitted" / folder)
     found = discover([tmp_path / "submitted"], assignment, ExitStack())
-    ann, bo = found.submissions
+    ann, bo, di = found.submissions
+    assert di.receipt.submitted.isoformat() == "2027-03-01T14:58:23-08:00"
     assert (unpack(ann.entry).files["shapes.ipynb"], found.absent) == (b"ann/ps", ["cy"])
     assert ann.receipt.submitted.isoformat() == "2027-03-01T22:58:23.948203+00:00"
     assert (bo.receipt.submitted, len(bo.concerns)) == (None, 1)

@@ -51,7 +51,10 @@ def read(notebook: Node, where: list[str]) -> SourceNotebook:
                 question.model_answer = [original] * (whole != cell.source)
                 question.text = text if is_answer else [cell]
             found.questions.append(question)
-        text = [cell] if cell.cell_type == "markdown" and not is_answer else text
+        if cell.cell_type == "markdown" and not is_answer:
+            text = [cell]
+        elif not (is_answer or role.get("grade")) and "image/" in str(cell.get("outputs")):
+            text = text + [original] * (whole == cell.source)  # it shows the question's picture
     return found
 
 

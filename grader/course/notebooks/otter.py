@@ -22,6 +22,7 @@ from grader.course.notebooks.records import (
 new: Any = nbformat.v4
 ANSWER_STUB = "_Type your answer here, replacing this text._"
 _BOUNDARY = re.compile(r"#\s+(begin|end)\s+(question|prompt|solution|tests)", re.IGNORECASE)
+_POINTS = re.compile(r"(?i)\bpoints:_? *(\d+\.?\d*)|\((\d+\.?\d*) (?:points?|pts?|marks?)\)")
 _FENCE = re.compile(r"(?ms)^[ \t]*```otter[ \t]*\n(.*?)^[ \t]*```[ \t]*$")
 _OLD_FENCE = re.compile(r"(?ms)^[ \t]*```\s*BEGIN (QUESTION|ASSIGNMENT)\b(.*?)```")
 _OLD_TEST = re.compile(r"(?i)#+\s*(hidden\s*)?test\b|.*BEGIN TEST CONFIG")
@@ -96,7 +97,28 @@ def read_released(notebook: Node) -> SourceNotebook:
         cell = checks[-1] if checks else len(code)
         found.questions.append(Question(identifier(title), title, cell, otter_tests.tests(spec)))
         found.questions[-1].all_or_nothing = bool(spec.get("all_or_nothing"))
+    found.questions += _released_by_hand(notebook.cells)
+    found.questions.sort(key=lambda question: question.cell)
     return found
+
+
+def _released_by_hand(cells: list[Node]) -> Iterator[Question]:
+    """Only comments show where these are, and only their text says what they are worth."""
+    starts = [at for at, cell in enumerate(cells) if "<!-- BEGIN QUESTION -->" in cell.source]
+    edges = [at for at, cell in enumerate(cells) if "<!-- END QUESTION -->" in cell.source]
+    for number, start in enumerate(starts, 1):
+        end = min((at for at in edges + starts if at > start), default=len(cells))
+        block = cells[start:end]
+        text = [block[0], *takewhile(_is_asking, block[1:-1])]
+        stated = _POINTS.findall("\n".join(cell.source for cell in text))
+        points = float("".join(stated[-1])) if stated else 1  # Otter's own default
+        question = Question(f"by_hand_{number}", f"By hand {number}", end - 1, by_hand=points)
+        question.text, question.span = text, max(len(block) - len(text), 1)
+        yield question
+
+
+def _is_asking(cell: Node) -> bool:
+    return bool(cell.cell_type == "markdown" and ANSWER_STUB not in cell.source)
 
 
 def _finish(found: SourceNotebook, question: Question, spec: dict[str, Any], start: int) -> None:

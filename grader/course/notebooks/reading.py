@@ -106,7 +106,7 @@ def _read_notebook(path: Path) -> SourceNotebook:
     try:
         if otter.is_master(notebook):
             found = otter.read_master(notebook, path.name, where)
-        elif notebook.metadata.get("otter", {}).get("tests"):
+        elif "tests" in notebook.metadata.get("otter", {}):
             found = otter.read_released(notebook)
         else:
             found = nbgrader.read(notebook, where)

@@ -41,7 +41,7 @@ async function send(action) {
   for (;;) {
     response = await fetch(`/${localStorage[tokenKey]}/act`, { method: "POST", body }).catch(() => null);
     if (!(isOffline = !response || response.status === 403)) break;
-    warn("Not saved yet: grader mark has stopped. Start it again and open its address. This tab will then go on.");
+    warn("Not saved yet: grader mark has stopped. Start it again and open its address. This tab will then go on. Until then, keys do nothing.");
     await new Promise((resume) => setTimeout(resume, 500));
   }
   warn(response.ok ? "" : await response.text());
@@ -69,6 +69,7 @@ function show(view, action) {
   shown = view;
   fill();
   form.hidden = !view.pile;
+  $("#piles [aria-current=true]").scrollIntoView({ block: "nearest", inline: "center" });
   $("#points-label").textContent = view.pile ? "Points" : "Final score";
   history.replaceState({ pile: view.pile, paper: view.paper }, "", `/${localStorage[tokenKey]}/`);
 }
@@ -129,6 +130,7 @@ const KEYS = {
   f: () => act(() => ({ do: shown.pile ? "all" : "keep" })),
   z: () => act(() => ({ do: "all", on: false })),
   k: () => act(() => ({ do: "keep" })),
+  x: () => move(() => ({ do: "split" })),
   a: () => (edit(null), focus(form.points)),
   e: () => isChoosingItem = true,
   p: () => focus(points),
