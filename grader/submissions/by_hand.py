@@ -98,7 +98,7 @@ class _Search:
         spans = {index for each in self.asked.values() for index in _span(each)}
         taken = set(self.places.values())
         free = [at for at, cell in enumerate(self.cells) if at not in taken and not cell.is_code]
-        words = {at: set(self.cells[at].source.split()) for at in free[:MOST_COMPARED]}
+        words = {at: set(bare(self.cells[at].source).split()) for at in free[:MOST_COMPARED]}
         for index, cell in enumerate(self.handout):
             if words and cell.cell_type != "code" and index not in self.places.keys() | spans:
                 given = set(bare(cell.source).split())
