@@ -9,16 +9,19 @@ from grader.checking.notation import write_call
 from grader.checking.proxy import Exchange, Link
 from grader.checking.replay import Outcome, RecordedCall, Replay, Script, decode, outcome_of
 from grader.checking.values import printable
-from grader.explaining.locating import Lab, locate
+from grader.explaining.locating import Lab, Line, locate, slip_repaired, slip_seen
 from grader.explaining.naming import Symptoms, name_mistakes
-from grader.explaining.patterns import Sample, pattern
+from grader.explaining.patterns import CHANGES_ARGUMENT, Sample, pattern, wrong_type
 from grader.explaining.records import Clues, Excerpt, Step, Suspect
-from grader.protocol.codec import Codec, Send
-from grader.protocol.messages import Call, Edits, Inspect, Returned
+from grader.protocol.codec import Codec, Send, kind_of
+from grader.protocol.messages import ArgumentsAfter, Call, Edits, Inspect, Returned, Slip
 
 MOST_STOPPED_CALLS = 4  # of code that loops for ever; the calls after them are not made
+MOST_SUSPECTS = 2
 CONTEXT_LINES = 3  # shown above and below a suspect
 SHOWN_STEPS = 24
+EXPLAINED = 1 / 4  # of the calls that fail in one way; if names cover fewer, another is looked for
+TYPING_SLIPS = ("undefined_name", "missing_self")  # an edit repairs these, but says less of them
 
 
 def symptoms_of(codec: Codec, mistake: Send, scripts: Sequence[Script]) -> Symptoms:
@@ -73,16 +76,19 @@ class Examination:
             if lab.first_wrong([call], [reply])
         }
         self.to_name = self.wrong or _reordered(self.codec, self.calls)
+        self._explained: set[bytes] = set()  # the requests on which a named mistake shows
+        self.slips: dict[str, str] = {}  # names and hints for the other calls, after `clues`
 
     def names(self, catalogue: Mapping[str, Symptoms]) -> list[str]:
-        return name_mistakes(
-            [self._outcome(reply) for _, reply in self.calls], self.to_name, catalogue
-        )
+        outcomes = [self._outcome(reply) for _, reply in self.calls]
+        named = name_mistakes(outcomes, self.to_name, catalogue)
+        self._explained = {self.calls[index][0].request for index in chain(*named.values())}
+        return list(named)
 
     def clues(
         self, failed: Sequence[object], sources: Mapping[str, str], clues: Clues
     ) -> list[Suspect]:
-        """Fill in `clues`, and return the suspects.
+        """Fill in `clues` and `slips`, and return the suspects.
 
         A reply counts as wrong only in a `failed` test, since a contract may allow several.
         """
@@ -101,7 +107,7 @@ class Examination:
             lines = sources.get(cell, "").split("\n")[first - 1 : last]
             return [printable(line.rstrip(), 200) for line in lines]
 
-        clues.pattern = self._pattern(failed)
+        clues.pattern = pattern(*(samples := self._samples(failed)))
         shortest = next(script for script, _ in self.tried if any(script in kind for kind in wrong))
         rows = self.lab.run(shortest, rows=True).rows
         clues.traced_call, clues.more_steps = self._written(shortest), len(rows) > SHOWN_STEPS
@@ -109,15 +115,48 @@ class Examination:
             for code in code_at(cell, line, line):
                 clues.steps.append(Step(line, code.strip(), printable(changes, 300)))
         suspects = []
-        for (cell, line), advice in locate(self.lab, wrong, right).items():
+        for (cell, line), advice in self._investigate(wrong[:MOST_SUSPECTS], right).items():
             for code in code_at(cell, line, line):
                 first = max(line - CONTEXT_LINES, 1)
                 around = code_at(cell, first, line + CONTEXT_LINES)
                 clues.excerpts.append(Excerpt(first, around, printable(advice, 100)))
                 suspects.append(Suspect(cell, line, code.strip()))
+        if not self._explained:
+            self._note(wrong_type(samples[0]))
+            self._note(self._changed_argument(failed))
         return suspects
 
-    def _pattern(self, failed: Sequence[object]) -> str:
+    def _investigate(self, wrong: list[list[Script]], right: list[Script]) -> dict[Line, str]:
+        """The advice for each suspect line. A kind of failure that has no name yet may get one."""
+        # An edit may spoil the process, so look at the code as it is first.
+        seen = [None if self._is_explained(kind) else slip_seen(self.lab, kind) for kind in wrong]
+        advice: dict[Line, str] = {}
+        for kind, slip, lead in zip(wrong, seen, locate(self.lab, wrong, right)):
+            if lead:
+                advice.setdefault(lead.line, lead.advice)
+            if slip and lead and lead.edit >= 0 and slip.name not in TYPING_SLIPS:
+                slip = slip_repaired(self.lab, kind, right, lead.edit) or slip
+            self._note(slip)
+        return advice
+
+    def _is_explained(self, kind: list[Script]) -> bool:
+        requests = ({call.request for call in script} for script in kind)
+        return sum(bool(made & self._explained) for made in requests) >= EXPLAINED * len(kind)
+
+    def _note(self, slip: Slip | None) -> None:
+        if slip and slip.name:
+            self.slips.setdefault(*slip)
+
+    def _changed_argument(self, failed: Sequence[object]) -> Slip | None:
+        for call, reply in map(self.calls.__getitem__, self.wrong):
+            if kind_of(call.request) is ArgumentsAfter and kind_of(reply) is Returned:
+                before, due = decode(self.codec, call.request), decode(self.codec, call.reply)
+                if call.test in failed and tuple(before.arguments) == getattr(due, "value", None):
+                    return CHANGES_ARGUMENT
+        return None
+
+    def _samples(self, failed: Sequence[object]) -> tuple[list[Sample], list[Sample]]:
+        """The wrong and the right calls that returned a value."""
         wrong: list[Sample] = []
         right: list[Sample] = []
         for index, (call, reply) in enumerate(self.calls):
@@ -128,7 +167,7 @@ class Examination:
                 sample = Sample(request.arguments, *(result.value for result in results))
                 if index not in self.wrong or call.test in failed:
                     (wrong if index in self.wrong else right).append(sample)
-        return pattern(wrong, right)
+        return wrong, right
 
     def _written(self, script: Script) -> str:
         link = Link(self.codec, bytes, {})

@@ -1,27 +1,36 @@
 """Finding the faulty line: the one on which a small edit makes wrong calls right."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from grader.checking.replay import Replay, Script, decode, outcome_of
-from grader.inspection.edits import NAME, PLACE, RESULT
+from grader.checking.values import printable
+from grader.inspection.faults import NAME, OPERATION, PLACE, RESULT, TYPE
 from grader.protocol.codec import Codec, Send
-from grader.protocol.messages import Edits, ListEdits, Observe, Observed, Raised
+from grader.protocol.messages import Describe, Edits, ListEdits, Observe, Observed, Raised, Slip
 from grader.protocol.plain import WireError
 from grader.protocol.stops import Stopped
 
 MOST_EDITS = 160
 MOST_SCRIPTS = 6  # right ones, and wrong ones of each kind, on which an edit is tried
-MOST_SUSPECTS = 2
+PROOF_SCRIPTS = 20  # the same, on which it must hold before it gives the mistake a name
+MOST_HINT = 400  # characters
 MOST_STEPS = 20_000  # lines, for one call of the code as it is
 MOST_EDITED_STEPS = 2_000
 SLOWDOWN, SPARE_STEPS = 3, 200  # edited code may take so many times its steps, and these on top
+PROMISE = {NAME: 0.1, OPERATION: 0.5, TYPE: 0.5}  # there are many of these, and few of them help
 
+HELPS = "A small change to this line makes most of the wrong results right."
 RAISES = "The error is raised here. Its cause may lie in an earlier line."
 LOOPS = "This was still running when the call was stopped. What should end the loop?"
-ONLY_WHEN_WRONG = "This line runs whenever the result is wrong, and never when it is right."
+KEEPS_STATE = Slip(
+    "keeps_state",
+    "The same call gives another result when it is repeated. Perhaps a default argument, or a "
+    "variable outside the function, keeps what an earlier call put there.",
+)
 
 Line = tuple[str, int]  # the cell, and the number in it
 
@@ -36,10 +45,10 @@ class Run(NamedTuple):
     rows: list[Any]
 
 
-class Repair(NamedTuple):
-    count_made_right: int
+class Lead(NamedTuple):
     line: Line
-    fault: str
+    advice: str
+    edit: int = -1  # that repairs all the calls that it was tried on
 
 
 class Lab:
@@ -67,6 +76,12 @@ class Lab:
         steps = max(call.steps for call in seen)
         return Run(script, replies, steps, lines, [row for call in seen for row in call.rows])
 
+    def describe(self, edit: int) -> Slip:
+        slip: Slip = self.ask(Describe(edit), Slip)
+        # These are the words of the student's process, so they must stay one line of plain text.
+        hint = "".join(filter(str.isprintable, printable(slip.hint, MOST_HINT)))
+        return Slip(slip.name, hint) if re.fullmatch("[a-z_]{1,40}", slip.name) else Slip("", "")
+
     def first_wrong(self, script: Script, replies: Sequence[bytes]) -> bytes | None:
         """The first of these replies that differs from the reference's."""
         for call, reply in zip(script, replies):
@@ -74,41 +89,58 @@ class Lab:
                 return reply
         return None
 
-    def repairs(self, edit: int, run: Run) -> bool:
-        steps = min(SLOWDOWN * run.steps + SPARE_STEPS, MOST_EDITED_STEPS)
-        return not self.first_wrong(run.script, self.run(run.script, edit, steps).replies)
+    def repairs(self, edit: int, script: Script, steps_before: int = MOST_STEPS) -> bool:
+        steps = min(SLOWDOWN * steps_before + SPARE_STEPS, MOST_EDITED_STEPS)
+        return not self.first_wrong(script, self.run(script, edit, steps).replies)
 
 
-def locate(lab: Lab, wrong: list[list[Script]], right: list[Script]) -> dict[Line, str]:
-    """The suspects, likeliest first, with advice. `wrong` is grouped by the kind of failure."""
-    groups = [[lab.run(script) for script in _spread(group)] for group in wrong[:MOST_SUSPECTS]]
+def locate(lab: Lab, wrong: list[list[Script]], right: list[Script]) -> list[Lead | None]:
+    """A lead for each group of `wrong`, which holds the calls that fail in one way."""
+    groups = [[lab.run(script) for script in _spread(group)] for group in wrong]
     passing = [lab.run(script) for script in _spread(right)]
-    repairs: list[list[Repair]] = [[] for _ in groups]
+    repairs: list[dict[Lead, int]] = [{} for _ in groups]
     with suppress(Stopped):  # an edit ended the process, so go by what has been found
         _try_edits(lab, groups, passing, repairs)
-    suspects: dict[Line, str] = {}
-    for group, found in zip(groups, repairs):
-        if (
-            lead := max(found, key=lambda repair: repair.count_made_right)[1:]
-            if found
-            else _by_lines(lab, group, passing)
-        ):
-            suspects.setdefault(*lead)
-    return suspects
+    return [
+        max(found, key=found.__getitem__) if found else _where_it_ended(lab, group[-1])
+        for group, found in zip(groups, repairs)
+    ]
+
+
+def slip_seen(lab: Lab, group: list[Script]) -> Slip:
+    """What one call of the code as it is shows. The shortest is often an edge case, so not that."""
+    first, again = (lab.run(_spread(group)[-1]).replies[-1] for _ in range(2))
+    if outcome_of(lab.codec, first)[:2] != outcome_of(lab.codec, again)[:2]:
+        return KEEPS_STATE
+    return lab.describe(-1)
+
+
+def slip_repaired(lab: Lab, group: list[Script], right: list[Script], edit: int) -> Slip | None:
+    """The mistake that an edit repairs, if it does so on many more calls than it was found on."""
+    proof = (*_spread(group, PROOF_SCRIPTS), *_spread(right, PROOF_SCRIPTS))
+    with suppress(Stopped):
+        if (slip := lab.describe(edit)).name and all(lab.repairs(edit, one) for one in proof):
+            return slip
+    return None
 
 
 def _try_edits(
-    lab: Lab, groups: list[list[Run]], passing: list[Run], repairs: list[list[Repair]]
+    lab: Lab, groups: list[list[Run]], passing: list[Run], repairs: list[dict[Lead, int]]
 ) -> None:
     """Note for each group the edits that repair most of it, and spoil no call that was right."""
     failed = Counter(line for group in groups for run in group for line in run.lines)
     passed = Counter(line for run in passing for line in run.lines)
+    raising = {lead.line for group in groups if (lead := _where_it_ended(lab, group[-1]))}
     edits = lab.ask(ListEdits(), Edits).edits
 
-    def priority(number: int) -> tuple[bool, float]:
-        """Other names are many and rarely help. Lines that mostly failing calls run come first."""
+    def priority(number: int) -> float:
+        """Lines that mostly failing calls run come first, and the kinds that most often help."""
         line, fault = edits[number][:2], edits[number][2]
-        return fault == NAME, -failed[line] / (failed[line] + passed[line] + 1)
+        share = (failed[line] + 1) / (failed[line] + passed[line] + 2)
+        return -share * (1 if line in raising else PROMISE.get(fault, 1))
+
+    def is_repaired(number: int, run: Run) -> bool:
+        return lab.repairs(number, run.script, run.steps)
 
     unsolved = dict(enumerate(groups))
     # A line that no failing call reaches can matter only by being moved, or by a return after it.
@@ -120,36 +152,32 @@ def _try_edits(
     for number in sorted(worth_trying, key=priority)[:MOST_EDITS]:
         cell, line, fault = edits[number]
         for index, group in list(unsolved.items()):
-            if not lab.repairs(number, group[len(group) // 2]):
+            if not is_repaired(number, group[len(group) // 2]):
                 continue
-            repaired = [run for run in group if lab.repairs(number, run)]
+            repaired = [run for run in group if is_repaired(number, run)]
             # An edit that only skips all the work is right wherever the answer is empty.
             answers = [run.script[-1].reply for run in repaired + passing]
             is_telling = len(set(answers)) > 1 or len(group + passing) == 1
             if len(repaired) <= len(group) / 2 or not (is_telling or len(group[0].script) > 1):
                 continue
-            if all(lab.repairs(number, run) for run in passing):
-                repairs[index].append(Repair(len(repaired), (cell, line), fault))
-                if len(repaired) == len(group):
+            if all(is_repaired(number, run) for run in passing):
+                if len(repaired) < len(group):
+                    repairs[index].setdefault(Lead((cell, line), HELPS), len(repaired))
+                else:
+                    repairs[index][Lead((cell, line), fault, number)] = len(repaired)
                     del unsolved[index]
 
 
-def _by_lines(lab: Lab, group: list[Run], passing: list[Run]) -> tuple[Line, str] | None:
-    """Where no edit helps: the line that raised or looped, or one that only wrong calls run."""
-    shortest = group[0]
-    reply = decode(
-        lab.codec, lab.first_wrong(shortest.script, shortest.replies) or shortest.replies[0]
-    )
+def _where_it_ended(lab: Lab, run: Run) -> Lead | None:
+    """The line that raised or looped, if one did."""
+    reply = decode(lab.codec, lab.first_wrong(run.script, run.replies) or run.replies[0])
     for cell, line, _ in reversed(getattr(reply, "trace", [])):
-        if (cell, line) in shortest.lines:
-            return (cell, line), RAISES if isinstance(reply, Raised) else LOOPS
-    always = set.intersection(*(run.lines for run in group))
-    if passing and (lines := always.difference(*(run.lines for run in passing))):
-        return min(lines), ONLY_WHEN_WRONG
+        if (cell, line) in run.lines:
+            return Lead((cell, line), RAISES if isinstance(reply, Raised) else LOOPS)
     return None
 
 
-def _spread(scripts: list[Script]) -> list[Script]:
+def _spread(scripts: list[Script], most: int = MOST_SCRIPTS) -> list[Script]:
     """A few scripts, from the shortest to about the middle in length."""
-    stride = max(len(scripts) // (2 * MOST_SCRIPTS), 1)
-    return scripts[::stride][:MOST_SCRIPTS]
+    stride = max(len(scripts) // (2 * most), 1)
+    return scripts[::stride][:most]

@@ -16,6 +16,9 @@ ENOUGH_MATCHES = 3  # fewer may be chance, unless they are all that is wrong
 # One mistake raises different exceptions in different code. So if it raises on few calls, those
 # calls identify it. If it raises on more than this share, the exception must be the same as well.
 RARE = 1 / 4
+# A second fault may spoil more calls than that. But if a call never goes right where a mistake
+# shows, then this many different results like its own, on this share of its calls, are no chance.
+BEYOND_CHANCE, TELLING_SHARE = 8, 0.45
 _TYPING_ERRORS = ("NameError", "AttributeError")
 
 
@@ -26,8 +29,8 @@ class Match(NamedTuple):
 
 def name_mistakes(
     theirs: Sequence[Outcome], wrong: set[int], catalogue: Mapping[str, Symptoms]
-) -> list[str]:
-    """The mistakes that explain the `wrong` ones among their outcomes, the widest first."""
+) -> dict[str, frozenset[int]]:
+    """The mistakes, the widest first, and which of the `wrong` outcomes each explains."""
     named: dict[str, frozenset[int]] = {}
     while len(named) < MOST_NAMES:
         unexplained = wrong.difference(*named.values())
@@ -40,7 +43,7 @@ def name_mistakes(
         if not best or (len(best) == 2 and matches[best[0]] == matches[best[1]]):  # never guess
             break
         named[best[0]] = matches[best[0]].calls
-    return sorted(named, key=lambda name: -len(named[name]))
+    return dict(sorted(named.items(), key=lambda item: -len(item[1])))
 
 
 def _match(
@@ -64,7 +67,13 @@ def _match(
     blank = {index for index in shows if symptoms[index].traits and not theirs[index].traits}
     others = sum(index in shows or theirs[index] in alike for index in unexplained - same - blank)
     against = MATCHES_PER_RIGHT_CALL * len(shows - wrong) + MATCHES_PER_OTHER_RESULT * others
+    exact = [theirs[index] for index in same if symptoms[index][:3] == theirs[index][:3]]
+    if (
+        shows <= wrong
+        and len(set(exact)) >= BEYOND_CHANCE
+        and len(exact) >= TELLING_SHARE * len(shows)
+    ):
+        against = min(against, len(same) * (len(shows) - len(exact)) // len(shows))
     if against > len(same) or (len(same) < ENOUGH_MATCHES and same != unexplained):
         return None
-    exact = sum(symptoms[index][:3] == theirs[index][:3] for index in same)
-    return Match(len(same) - against + exact / (len(same) + 1), same)
+    return Match(len(same) - against + len(exact) / (len(same) + 1), same)

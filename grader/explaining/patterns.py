@@ -1,13 +1,29 @@
 """One sentence that is true of all the wrong results, where there is one."""
 
+from collections import Counter
 from collections.abc import Sequence, Sized
 from typing import Any, NamedTuple
 
 from grader.checking.replay import comparable
 from grader.checking.values import printable, write_value
+from grader.protocol.messages import Slip
 
 ENOUGH = 3  # wrong results; fewer make no pattern
 _SEQUENCES = (list, tuple, str, bytes)
+_KINDS: dict[type, str] = {
+    list: "a list",
+    tuple: "a tuple",
+    dict: "a dict",
+    set: "a set",
+    str: "a string",
+}
+_KINDS |= {bytes: "bytes", int: "a number", float: "a number", type(None): "None"}
+
+CHANGES_ARGUMENT = Slip(
+    "changes_its_argument",
+    "You change a value that belongs to the caller. Giving it a second name would not copy it: "
+    "build the result in one of your own.",
+)
 
 
 class Sample(NamedTuple):
@@ -26,6 +42,33 @@ def pattern(wrong: Sequence[Sample], right: Sequence[Sample]) -> str:
     shared = set.intersection(*(set(_descriptions(*sample)) for sample in wrong))
     first = next((words for words in _descriptions(*wrong[0]) if words in shared), "")
     return first and f"Whenever the result is wrong, {first}."
+
+
+def wrong_type(wrong: Sequence[Sample]) -> Slip | None:
+    """The mistake of returning another kind of thing, if most wrong results have it."""
+    kinds = Counter((_kind(mine, due), _KINDS.get(type(due))) for _, mine, due in wrong)
+    for (mine, due), count in kinds.most_common(1):
+        if count <= len(wrong) / 2 or not (mine and due) or mine == due:
+            break
+        if mine == "None":
+            return Slip(
+                "missing_return",
+                f"You return None where {due} is wanted. Perhaps a return statement is missing or "
+                "is not reached, or the result is printed or stored instead.",
+            )
+        if {mine, due} != {"a list", "a tuple"} and due != "None":
+            return Slip(
+                "returns_another_type",
+                f"You return {mine} where {due} is wanted. Read again what the result should be, "
+                "and check each return statement against that.",
+            )
+    return None
+
+
+def _kind(returned: Any, expected: Any) -> str | None:
+    if type(returned) is tuple and type(expected) is list and list in map(type, returned):
+        return None if list in map(type, expected) else "several values together"
+    return _KINDS.get(type(returned))
 
 
 def _descriptions(arguments: list[Any], returned: Any, expected: Any) -> list[str]:

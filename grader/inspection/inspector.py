@@ -6,17 +6,29 @@ import gc
 import inspect
 import linecache
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from types import CodeType, FunctionType
 from typing import NamedTuple
 
 from grader.answers.statements import compiled, split
 from grader.inspection.edits import Edit, edits_of
+from grader.inspection.scene import Scene, quote
+from grader.inspection.slips import Found, slip_in_crash, slip_in_heading, slip_in_loop
 from grader.inspection.watcher import OutOfSteps, Watcher
 from grader.protocol.callee import Callee
 from grader.protocol.codec import kind_of
-from grader.protocol.messages import Edits, Exhausted, Inspect, ListEdits, Observe, Observed
+from grader.protocol.messages import (
+    Describe,
+    Edits,
+    Exhausted,
+    Inspect,
+    ListEdits,
+    Observe,
+    Observed,
+    Raised,
+    Slip,
+)
 
 
 class Editable(NamedTuple):
@@ -33,7 +45,7 @@ class Inspector:
     def reply(self, data: bytes) -> bytes:
         """The reply to any request, also to those that the callee answers by itself."""
         codec = self.callee.codec
-        if kind_of(data) not in (Inspect, Observe, ListEdits):
+        if kind_of(data) not in (Inspect, Observe, ListEdits, Describe):
             return self.callee.reply(data)
         match codec.decode(data):
             case Inspect(names):
@@ -47,9 +59,14 @@ class Inspector:
                 return codec.encode(Edits([]))
             case Observe() as order:
                 return codec.encode(self._observe(order))
+            case Describe(edit):
+                return codec.encode(Slip(*self._slip(edit) or ("", "")))
         self._editables = list(self._find_edits())
         places = self._watcher.places
-        listed = [(places[own.__code__], edit.line, edit.fault) for own, _, edit in self._editables]
+        listed = [
+            (places[own.__code__], edit.subject.lineno, edit.fault.advice)
+            for own, _, edit in self._editables
+        ]
         return codec.encode(Edits(listed))
 
     def _observe(self, order: Observe) -> Observed:
@@ -60,6 +77,7 @@ class Inspector:
                 reply = watcher.run(call, order.most_steps, order.with_rows)
         except (OutOfSteps, SyntaxError, ValueError) as stop:  # or else the edit does not compile
             reply = self.callee.codec.encode(Exhausted(self.callee.trace(stop)))
+        self._has_raised = kind_of(reply) is Raised
         if is_edited:
             return Observed(reply, 0, [], [])
         lines = [
@@ -67,12 +85,30 @@ class Inspector:
         ]
         return Observed(reply, watcher.steps, lines, watcher.rows)
 
+    def _slip(self, number: int) -> Found:
+        if number >= 0:
+            function, _, (fault, subject, *_) = self._editables[number]
+            line = linecache.getline(function.__code__.co_filename, subject.lineno)
+            return fault.name, fault.hint.format(
+                quote(subject), line=quote(line.partition("  #")[0])
+            )
+        watcher = self._watcher
+        with suppress(LookupError):  # it is in no `def`, or a value cannot be known
+            if watcher.stopped_in:
+                scenes = (Scene(moment, watcher.lines) for moment in watcher.stopped_in[:3])
+                return next(filter(None, map(slip_in_loop, scenes)), None)
+            if self._has_raised and watcher.raised_at and watcher.error:
+                return slip_in_crash(Scene(watcher.raised_at, watcher.lines), watcher.error)
+            if watcher.entry:
+                return slip_in_heading(Scene(watcher.entry, watcher.lines))
+        return None
+
     def _find_edits(self) -> Iterator[Editable]:
-        """The edits of each function that has been seen to run."""
+        """The edits of each function that has been seen to run, helpers before their callers."""
         codes = [code for code, place in self._watcher.places.items() if place]
         holders = filter(inspect.isfunction, gc.get_referrers(*codes) if codes else ())
         functions = {function.__code__: function for function in holders}
-        for code in filter(functions.__contains__, codes):
+        for code in filter(functions.__contains__, reversed(codes)):
             source = "".join(linecache.getlines(code.co_filename))
             for statement in split(source) if code.co_name.isidentifier() else ():
                 for node in statement.body if isinstance(statement, ast.ClassDef) else [statement]:
@@ -89,10 +125,10 @@ class Inspector:
         if number < 0:
             yield
             return
-        function, statement, (line, _, node, field, value) = self._editables[number]
+        function, statement, (_, subject, node, field, value) = self._editables[number]
         code, original = function.__code__, getattr(node, field)
         try:
-            _give_lines(value, line)
+            _give_lines(value, subject.lineno)
             setattr(node, field, value)
             function.__code__ = _code_of(compiled(statement, code.co_filename), code.co_name)
             yield

@@ -8,6 +8,7 @@ from itertools import islice
 from types import CodeType, FrameType
 from typing import Any
 
+from grader.inspection.scene import Moment
 from grader.system.timer import TimeUp
 
 # An edited loop may double a list on each turn, so a call's variables are weighed now and then.
@@ -52,9 +53,13 @@ class Watcher:
         self.places: dict[CodeType, str] = {}  # of each function seen; empty if it is not followed
 
     def run(self, call: Callable[[], bytes], most_steps: int, with_rows: bool) -> bytes:
-        """Afterwards, `lines` has those that ran, and `rows` the variables that each changed."""
+        """Afterwards, `lines` has the step at which each last ran, and `rows` what each changed."""
         self.steps, self._most_steps, self._with_rows = 0, most_steps, with_rows
-        self.lines: dict[tuple[CodeType, int], None] = {}
+        self.lines: dict[tuple[CodeType, int], int] = {}
+        self.entry: Moment | None = None  # the outermost frame, at its first line
+        self.error: BaseException | None = None  # the latest
+        self.stopped_in: list[Moment] = []  # if the steps ran out
+        self.raised_at: Moment | None = None  # unless that was in code that is not followed
         self.rows: list[tuple[str, int, str]] = []
         self._frames: dict[FrameType, tuple[int, dict[str, str]]] = {}
         self._is_spent, earlier = False, sys.gettrace()
@@ -77,17 +82,25 @@ class Watcher:
             else None
         )
 
-    def _on_step(self, frame: FrameType, event: str, _: object) -> Any:
+    def _on_step(self, frame: FrameType, event: str, value: Any) -> Any:
         is_followed = self.places[code := frame.f_code]
         if is_followed and self._with_rows and code.co_name.isidentifier():  # not a lambda
             self._add_row(frame)
+        if event == "exception" and isinstance(value[1], Exception) and value[1] is not self.error:
+            self.error, is_here = value[1], is_followed and not value[2].tb_next
+            self.raised_at = _moment(frame) if is_here else None
         if event == "line":
-            self.lines[code, frame.f_lineno] = None
-            self.steps += 1
+            self.entry = self.entry or _moment(frame)
+            self.lines[code, frame.f_lineno] = self.steps = self.steps + 1
             if self.steps % STEPS_BETWEEN_WEIGHINGS == 0:
                 weight = sum(map(sys.getsizeof, frame.f_locals.values()))
                 self._is_spent |= max(self.steps, weight / BYTES_PER_STEP) > self._most_steps
             if self._is_spent:
+                self.stopped_in = [
+                    _moment(caller)
+                    for caller, _ in traceback.walk_stack(frame)
+                    if self.places.get(caller.f_code)
+                ]
                 raise OutOfSteps(self._resume)
         return self._on_step
 
@@ -106,3 +119,7 @@ class Watcher:
                 f"{name} = {now[name]}" for name in now if now[name] != before.get(name)
             ]:
                 self.rows.append((self.places[frame.f_code], line, "; ".join(changes)))
+
+
+def _moment(frame: FrameType) -> Moment:
+    return Moment(frame.f_code, frame.f_lasti, dict(frame.f_locals), frame.f_globals)

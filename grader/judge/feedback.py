@@ -77,6 +77,13 @@ class Feedback:
             with self._within_limits():
                 examination = self._examination or self._examine(small=True)
                 result.suspects = examination.clues(failed, sources, result.clues)
+                # A new examination does not know what the names so far have explained.
+                is_open = self._examination or not result.diagnosis
+                if is_open and not any(failure.skipped for failure in attempt.failures):
+                    slips = examination.slips.items()
+                    hints = [*result.hints, *(Hint(name=name, hint=hint) for name, hint in slips)]
+                    if hints:
+                        result.diagnosis, result.behaviour = _as_diagnosis(hints), None
 
     def _diagnosis(self) -> Diagnosis | None:
         examination = self._examination = self._examine(small := True)
@@ -86,7 +93,7 @@ class Feedback:
         symptoms = catalogue.symptoms(self.attempt.exercise, small) if examination.to_name else {}
         names = examination.names(symptoms)
         hints = [Hint(name=name, hint=catalogue.mistakes[name].hint) for name in names]
-        return Diagnosis(**dict(hints[0]), also=hints[1:]) if hints else None
+        return _as_diagnosis(hints) if hints else None
 
     def _examine(self, small: bool) -> Examination:
         """Make the calls of the attempt's tests again, from the state that the notebook left."""
@@ -107,6 +114,10 @@ class Feedback:
             cpu_limit(JUDGES_SHARE * seconds),
         ):
             yield
+
+
+def _as_diagnosis(hints: list[Hint]) -> Diagnosis:
+    return Diagnosis(**dict(hints[0]), also=hints[1:])
 
 
 def _behaviour(attempt: Attempt) -> str:

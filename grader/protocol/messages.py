@@ -215,6 +215,19 @@ class Edits(NamedTuple):
     edits: list[tuple[str, int, str]]  # the cell, the line, and the kind of fault that it repairs
 
 
+class Describe(NamedTuple):
+    """Name the mistake that an edit repairs or, for -1, that the last observed call shows."""
+
+    edit: int
+
+
+class Slip(NamedTuple):
+    """A mistake that is not the course's own. Both fields are empty if there is none to name."""
+
+    name: str
+    hint: str
+
+
 Request = Read | Call
 Reply = Returned | Raised | Absent | OtherArguments | Unsendable | Exhausted
 MESSAGES: list[Any] = [kind for kind in globals().values() if hasattr(kind, "_fields")]

@@ -72,7 +72,7 @@ class VisibleRun:
         exact = not self.stopped and about["exact"].get(
             fingerprint(self.all_calls(), about["for_effect"])
         )
-        names, suspects, clues = [exact] if exact else [], [], Clues()
+        names, suspects, clues, slips = [exact] if exact else [], [], Clues(), {}
         public = self.public_calls()
         scripts = [[public[index]] for index in about["public"]]
         lab = Lab(DIRECT, Inspector(spare, is_unconfined=True).reply)
@@ -88,11 +88,11 @@ class VisibleRun:
                 }
             )
             suspects = examination.clues(self._failed, sources, clues)
+            slips = {} if exact else examination.slips
         for suspect in suspects:
             suspect.cell = ""  # a notebook's cells have no names
-        hints = (
-            f"Hint: these results match a known mistake. {about['hints'][name]}" for name in names
-        )
+        known = (f"these results match a known mistake. {about['hints'][name]}" for name in names)
+        hints = (f"Hint: {hint}" for hint in (*known, *slips.values()))
         return [*explain_clues(suspects, clues), *(textwrap.fill(hint, 94) for hint in hints)]
 
     def all_calls(self) -> list[RecordedCall]:
