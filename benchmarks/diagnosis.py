@@ -5,7 +5,6 @@ read from git clones in `--clones`, and runs only confined, as a submission.
 """
 
 import json
-import re
 import subprocess
 import textwrap
 import tomllib
@@ -14,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import click
-import nbformat
 
+from benchmarks.locating import as_notebook, solution_cells
 from benchmarks.measure import REPO
 from grader.course.config import load_assignment
 from grader.judge.session import open_judge
@@ -41,12 +40,21 @@ def their_code(function: dict[str, Any], clones: Path) -> list[str]:
     ]
 
 
-def as_notebook(function: dict[str, Any], clones: Path) -> bytes:
-    reference = "".join((BPE.solutions / f"{name}.py").read_text("utf-8") for name in BPE.exercises)
-    reference = re.sub(rf"(?m)^from ({'|'.join(BPE.exercises)}) import .*", "", reference)
-    sources = [reference, function["before"], *their_code(function, clones), function["after"]]
-    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
-    return str(nbformat.writes(notebook)).encode()
+def cells_of(function: dict[str, Any], clones: Path) -> list[str]:
+    reference = "".join(solution_cells(BPE))
+    return [reference, function["before"], *their_code(function, clones), function["after"]]
+
+
+def as_shown(result: ExerciseResult) -> dict[str, Any]:
+    """What the student is told, for someone to judge beside the code."""
+    excerpts = result.clues.excerpts if result.clues else []
+    return {
+        "names": [{"name": hint.name, "hint": hint.hint} for hint in result.hints],
+        "lines": [
+            vars(suspect) | {"advice": excerpt.advice}
+            for suspect, excerpt in zip(result.suspects, excerpts)
+        ],
+    }
 
 
 def measures(function: dict[str, Any], result: ExerciseResult) -> dict[str, bool]:
@@ -75,17 +83,20 @@ def measures(function: dict[str, Any], result: ExerciseResult) -> dict[str, bool
 @click.command()
 @click.option("--half", type=click.Choice(["tuning", "held-out"]), default="held-out")
 @click.option("--clones", type=Path, default=REPO / ".benchmark/clones")
-def main(half: str, clones: Path) -> None:
+@click.option("--json", "record", type=Path, help="Write what each function was told to this file.")
+@click.option("--jobs", type=int)
+def main(half: str, clones: Path, record: Path | None, jobs: int | None) -> None:
     listed = tomllib.loads((REPO / "benchmarks/real_functions.toml").read_text("utf-8"))["function"]
     functions = {function["id"]: function for function in listed if function["half"] == half}
-    work = [(name, {"work.ipynb": as_notebook(functions[name], clones)}) for name in functions]
+    work = [(name, as_notebook(cells_of(functions[name], clones))) for name in functions]
     tally: Counter[str] = Counter()
+    shown = {}
     with open_judge(BPE) as judge:
         judge.require_confinement([clones])
-        results = {result.student: result.exercises for result in judge.grade_all(work)}
+        results = {result.student: result.exercises for result in judge.grade_all(work, jobs)}
     for name, function in functions.items():
         result = next(part for part in results[name] if part.name == function["exercise"])
-        found = measures(function, result)
+        found, shown[name] = measures(function, result), as_shown(result)
         tally.update({measure: int(holds) for measure, holds in found.items()})
         if not function["right"]:
             names = [hint.name for hint in result.hints]
@@ -95,6 +106,8 @@ def main(half: str, clones: Path) -> None:
             )
     for measure, count in tally.items():
         print(f"{count:4} {measure}")
+    if record:
+        record.write_text(json.dumps(shown, indent=1), "utf-8")
 
 
 if __name__ == "__main__":

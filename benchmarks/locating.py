@@ -1,4 +1,4 @@
-"""`python -m benchmarks.locating words`: the lines that are marked in a course with no catalogue.
+"""`python -m benchmarks.locating words`: what students are told in a course with no catalogue.
 
 Each file of `mistakes/` is graded as a submission, by a copy of the course that lacks that folder.
 """
@@ -17,11 +17,17 @@ from grader.release.bundle import write_release
 from grader.release.course_copy import private_copy
 
 
-def as_notebook(assignment: Assignment, mistake: Variant) -> bytes:
+def solution_cells(assignment: Assignment, mistake: Variant | None = None) -> list[str]:
+    """The reference's files, with the mistake in place of one, as the cells of a notebook."""
     own_imports = re.compile(rf"(?m)^from ({'|'.join(assignment.exercises)}) import .*")
-    sources = [path.read_text("utf-8") for _, path in modules(assignment, mistake)]
-    cells = [nbformat.v4.new_code_cell(own_imports.sub("", source)) for source in sources]
-    return str(nbformat.writes(nbformat.v4.new_notebook(cells=cells))).encode()
+    return [
+        own_imports.sub("", path.read_text("utf-8")) for _, path in modules(assignment, mistake)
+    ]
+
+
+def as_notebook(cells: list[str]) -> dict[str, bytes]:
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    return {"work.ipynb": str(nbformat.writes(notebook)).encode()}
 
 
 @click.command()
@@ -32,15 +38,16 @@ def main(name: str) -> None:
     bare = load_assignment(course, name)
     shutil.rmtree(bare.solutions / "mistakes")
     mistakes = {mistake.name: mistake for mistake in variants(assignment, "mistakes")}
-    work = [(key, {"work.ipynb": as_notebook(assignment, mistakes[key])}) for key in mistakes]
-    marked = 0
+    work = [(key, as_notebook(solution_cells(assignment, mistakes[key]))) for key in mistakes]
+    marked = named = 0
     with open_judge(bare) as judge:
         for result in sorted(judge.grade_all(work), key=lambda result: result.student):
             exercise = mistakes[result.student].exercise
-            (suspects,) = (part.suspects for part in result.exercises if part.name == exercise)
-            marked += bool(suspects)
-            print(result.student, *(suspect.code for suspect in suspects), sep="\n    ")
-    print(f"A line is marked in {marked} of {len(mistakes)}.")
+            (told,) = (part for part in result.exercises if part.name == exercise)
+            marked, named = marked + bool(told.suspects), named + bool(told.hints)
+            said = [suspect.code for suspect in told.suspects] + [one.hint for one in told.hints]
+            print(result.student, *said, sep="\n    ")
+    print(f"Of {len(mistakes)}, a line is marked in {marked}, and {named} get a name.")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from grader.explaining.locating import Lab, Line, locate, slip_repaired, slip_se
 from grader.explaining.naming import Symptoms, name_mistakes
 from grader.explaining.patterns import CHANGES_ARGUMENT, Sample, pattern, wrong_type
 from grader.explaining.records import Clues, Excerpt, Step, Suspect
+from grader.inspection.slips import CONCLUSIVE
 from grader.protocol.codec import Codec, Send, kind_of
 from grader.protocol.messages import ArgumentsAfter, Call, Edits, Inspect, Returned, Slip
 
@@ -21,7 +22,6 @@ MOST_SUSPECTS = 2
 CONTEXT_LINES = 3  # shown above and below a suspect
 SHOWN_STEPS = 24
 EXPLAINED = 1 / 4  # of the calls that fail in one way; if names cover fewer, another is looked for
-TYPING_SLIPS = ("undefined_name", "missing_self")  # an edit repairs these, but says less of them
 
 
 def symptoms_of(codec: Codec, mistake: Send, scripts: Sequence[Script]) -> Symptoms:
@@ -134,7 +134,7 @@ class Examination:
         for kind, slip, lead in zip(wrong, seen, locate(self.lab, wrong, right)):
             if lead:
                 advice.setdefault(lead.line, lead.advice)
-            if slip and lead and lead.edit >= 0 and slip.name not in TYPING_SLIPS:
+            if slip and lead and lead.edit >= 0 and slip.name not in CONCLUSIVE:
                 slip = slip_repaired(self.lab, kind, right, lead.edit) or slip
             self._note(slip)
         return advice

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from grader.checking.replay import Replay, Script, decode, outcome_of
 from grader.checking.values import printable
 from grader.inspection.faults import NAME, OPERATION, PLACE, RESULT, TYPE
-from grader.protocol.codec import Codec, Send
+from grader.protocol.codec import Codec, Send, kind_of
 from grader.protocol.messages import Describe, Edits, ListEdits, Observe, Observed, Raised, Slip
 from grader.protocol.plain import WireError
 from grader.protocol.stops import Stopped
@@ -21,6 +21,7 @@ MOST_HINT = 400  # characters
 MOST_STEPS = 20_000  # lines, for one call of the code as it is
 MOST_EDITED_STEPS = 2_000
 SLOWDOWN, SPARE_STEPS = 3, 200  # edited code may take so many times its steps, and these on top
+STEPS_AFTER_ERROR = 200  # what a call that raised is taken to need, at least
 PROMISE = {NAME: 0.1, OPERATION: 0.5, TYPE: 0.5}  # there are many of these, and few of them help
 
 HELPS = "A small change to this line makes most of the wrong results right."
@@ -109,7 +110,7 @@ def locate(lab: Lab, wrong: list[list[Script]], right: list[Script]) -> list[Lea
 
 def slip_seen(lab: Lab, group: list[Script]) -> Slip:
     """What one call of the code as it is shows. The shortest is often an edge case, so not that."""
-    first, again = (lab.run(_spread(group)[-1]).replies[-1] for _ in range(2))
+    first, again = (lab.run(_spread(group)[-1], rows=rows).replies[-1] for rows in (False, True))
     if outcome_of(lab.codec, first)[:2] != outcome_of(lab.codec, again)[:2]:
         return KEEPS_STATE
     return lab.describe(-1)
@@ -140,9 +141,11 @@ def _try_edits(
         return -share * (1 if line in raising else PROMISE.get(fault, 1))
 
     def is_repaired(number: int, run: Run) -> bool:
-        return lab.repairs(number, run.script, run.steps)
+        was_cut_short = kind_of(run.replies[-1]) is Raised
+        return lab.repairs(number, run.script, max(run.steps, STEPS_AFTER_ERROR * was_cut_short))
 
-    unsolved = dict(enumerate(groups))
+    # Beside a wider failure, almost any edit may happen to mend a call or two.
+    unsolved = {index: group for index, group in enumerate(groups) if not index or len(group) > 2}
     # A line that no failing call reaches can matter only by being moved, or by a return after it.
     worth_trying = [
         number

@@ -14,8 +14,8 @@ MATCHES_PER_RIGHT_CALL = 9
 MATCHES_PER_OTHER_RESULT = 3
 ENOUGH_MATCHES = 3  # fewer may be chance, unless they are all that is wrong
 # One mistake raises different exceptions in different code. So if it raises on few calls, those
-# calls identify it. If it raises on more than this share, the exception must be the same as well.
-RARE = 1 / 4
+# calls identify it. On a larger share the exception's type must match too, and then its message.
+ANY_EXCEPTION, ANY_MESSAGE = 1 / 4, 1 / 2
 # A second fault may spoil more calls than that. But if a call never goes right where a mistake
 # shows, then this many different results like its own, on this share of its calls, are no chance.
 BEYOND_CHANCE, TELLING_SHARE = 8, 0.45
@@ -50,14 +50,15 @@ def _match(
     symptoms: Symptoms, theirs: Sequence[Outcome], wrong: set[int], unexplained: set[int]
 ) -> Match | None:
     shows = {index for index in symptoms if index < len(theirs)}
-    is_rare = len(shows) <= RARE * len(theirs)
+    share = len(shows) / max(len(theirs), 1)
+    fields = 1 + (share > ANY_EXCEPTION) + (share > ANY_MESSAGE)  # of an outcome, that must match
 
     def agrees(index: int) -> bool:
         known, outcome = symptoms[index], theirs[index]
-        any_exception = is_rare and outcome.exception not in _TYPING_ERRORS
         if any(trait in outcome.traits for trait in known.traits):  # whatever else is wrong
             return True
-        return known[:3] == outcome[:3] or (any_exception and known.digest == outcome.digest)
+        depth = 3 if outcome.exception in _TYPING_ERRORS else fields
+        return known[:depth] == outcome[:depth]
 
     if not (same := frozenset(filter(agrees, shows & unexplained))):
         return None

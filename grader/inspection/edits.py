@@ -159,8 +159,8 @@ def _changes(node: ast.expr, names: list[str]) -> Iterator[Change]:
         case ast.Tuple([first, *rest]) if rest:
             yield Fault(OPERATION), first
             yield faults.SWAPPED, _with(node, elts=[*rest, first])
-        case ast.Subscript(whole, ast.Slice(lower, upper, step) as bounds):
-            yield Fault(OPERATION), _with(node, slice=ast.Slice(upper, lower, step))
+        case ast.Subscript(whole, ast.Slice(lower, upper) as bounds):
+            yield faults.OTHER_END, _with(node, slice=_with(bounds, lower=upper, upper=lower))
             for part in filter(vars(bounds).get, bounds._fields):
                 yield faults.STRAY_BOUND, _with(node, slice=_with(bounds, **{part: None}))
         case ast.Subscript(whole):

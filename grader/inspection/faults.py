@@ -8,6 +8,7 @@ OPERATION = "Check the operation, and the order of its parts."
 NAME = "Check that each name is the one that you mean."
 TYPE = "Check what type of value this gives."
 PLACE = "Check whether this should run here, and its indentation."
+SLICE = "Check which items the slice takes."
 RESULT = "A result may get lost here."
 
 
@@ -86,8 +87,13 @@ STRAY_CALL = Fault(
     "needless_call",
     "The call {} changes a value that was already right. Compare it before and after the call.",
 )
+OTHER_END = Fault(
+    SLICE,
+    "slice_from_wrong_end",
+    "{} takes the wrong part. Before the colon comes where to start, and after it where to stop.",
+)
 STRAY_BOUND = Fault(
-    "Check which items the slice takes.",
+    SLICE,
     "slice_leaves_out",
     "The slice {} leaves out items that are needed, or takes them in the wrong order.",
 )

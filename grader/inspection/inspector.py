@@ -99,8 +99,9 @@ class Inspector:
                 return next(filter(None, map(slip_in_loop, scenes)), None)
             if self._has_raised and watcher.raised_at and watcher.error:
                 return slip_in_crash(Scene(watcher.raised_at, watcher.lines), watcher.error)
-            if watcher.entry:
-                return slip_in_heading(Scene(watcher.entry, watcher.lines))
+            for depth, moment in enumerate(watcher.entered.values()):
+                if found := slip_in_heading(Scene(moment, watcher.lines), is_answer=not depth):
+                    return found
         return None
 
     def _find_edits(self) -> Iterator[Editable]:

@@ -37,11 +37,8 @@ class Scene:
         self.parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
         self.node = next((node for node in reversed(nodes) if _span(node) == span), None)
         self.line = span[0] or 0
-        self.function = [
-            node
-            for node in nodes
-            if isinstance(node, ast.FunctionDef) and node.lineno <= self.line <= _span(node)[1]
-        ][-1]
+        functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
+        self.function = [one for one in functions if self.line in _lines_of(one)][-1]
 
     def value(self, node: ast.expr) -> Any:
         calls = (part.func for part in ast.walk(node) if isinstance(part, ast.Call))
@@ -92,3 +89,7 @@ def a_kind(value: object) -> str:
 def _span(node: ast.AST) -> tuple[int, ...]:
     fields = ("lineno", "end_lineno", "col_offset", "end_col_offset")
     return tuple(getattr(node, field, -1) for field in fields)
+
+
+def _lines_of(function: ast.FunctionDef) -> range:
+    return range(_span((*function.decorator_list, function)[0])[0], _span(function)[1] + 1)

@@ -16,6 +16,10 @@ from grader.inspection.scene import UNKNOWN, Scene, a_kind, quote
 
 Found = tuple[str, str] | None
 
+# These are the fault itself. The others may be the effect of a fault that an edit finds.
+CONCLUSIVE = {"undefined_name", "missing_import", "missing_self", "read_before_assignment"}
+CONCLUSIVE |= {"attribute_never_set", "misspelt_attribute", "calls_too_soon", "keywords_not_taken"}
+
 _BUILT_IN_TYPES = (list, dict, set, str, bytes, tuple)
 _OFTEN_IMPORTED = ("collections", "itertools", "functools", "math", "copy", "heapq", "operator")
 
@@ -46,6 +50,11 @@ def slip_in_crash(scene: Scene, error: BaseException) -> Found:
                 "choose from no items. Decide what should happen once there is nothing left, and "
                 "check for that first. If it should not be empty yet, look at what fills it."
             )
+        case UnicodeDecodeError(), ast.Call(ast.Attribute(attr="decode")) as node:
+            return "strict_decoding", (
+                f"{quote(node)} gives up at the first bytes that form no character. If such bytes "
+                "may come, tell it what to do with them. If not, check where you cut the bytes."
+            )
         case LookupError(), ast.Subscript() as node:
             return _not_found(scene, node)
         case TypeError(), ast.Call() as node:
@@ -72,22 +81,37 @@ def slip_in_loop(scene: Scene) -> Found:
     return None
 
 
-def slip_in_heading(scene: Scene) -> Found:
-    """`scene` is in the function that the tests call, so it needs all that they give it."""
+def slip_in_heading(scene: Scene, is_answer: bool) -> Found:
+    """An answer needs all that it is given. A helper may not, unless it reads a global instead."""
     arguments = scene.function.args
-    required = arguments.args[: len(arguments.args) - len(arguments.defaults)]
-    used = {node.id for node in ast.walk(scene.function) if isinstance(node, ast.Name)}
-    unused = [one.arg for one in required if one.arg not in {*used, "self", "cls", "_"}]
-    return (
-        (
-            "unused_parameter",
-            f"Your `{scene.function.name}` never uses {_listed(unused, 'or')}, so its result "
-            "cannot depend on what is passed there. Perhaps a fixed value, or a variable from "
-            "outside the function, stands in its place.",
-        )
-        if unused
-        else None
+    required = [one.arg for one in arguments.args[: len(arguments.args) - len(arguments.defaults)]]
+    unused = [name for name in required if not (name in ("self", "cls") or _is_read(scene, name))]
+    names = {node.id for node in ast.walk(scene.function) if isinstance(node, ast.Name)}
+    outside = sorted(
+        name
+        for name in names - scene.variables.keys()
+        if isinstance(scene.outside.get(name), _BUILT_IN_TYPES) and not scene.stores(name)
     )
+    if not (unused and (outside or is_answer)):
+        return None
+    return "unused_parameter", (
+        f"Your `{scene.function.name}` never uses the {_listed(unused, 'or')} that it is given, so "
+        "its result cannot depend on that. "
+        + (
+            f"It reads {_listed(outside, 'and')} from outside the function instead."
+            if outside
+            else "Read again what it is for."
+        )
+    )
+
+
+def _is_read(scene: Scene, parameter: str) -> bool:
+    """Whether a parameter is mentioned, other than to be overwritten at once."""
+    for statement in scene.function.body:
+        uses = [node for node in ast.walk(statement) if getattr(node, "id", "") == parameter]
+        if uses:
+            return uses != getattr(statement, "targets", None)
+    return False
 
 
 def _changed(scene: Scene, node: ast.AST) -> str:

@@ -56,7 +56,7 @@ class Watcher:
         """Afterwards, `lines` has the step at which each last ran, and `rows` what each changed."""
         self.steps, self._most_steps, self._with_rows = 0, most_steps, with_rows
         self.lines: dict[tuple[CodeType, int], int] = {}
-        self.entry: Moment | None = None  # the outermost frame, at its first line
+        self.entered: dict[CodeType, Moment] = {}  # each function, at its first line
         self.error: BaseException | None = None  # the latest
         self.stopped_in: list[Moment] = []  # if the steps ran out
         self.raised_at: Moment | None = None  # unless that was in code that is not followed
@@ -76,6 +76,8 @@ class Watcher:
             place = self._locate(frame) or ""
             is_helping_others = place and any(caller in self._others for caller in callers)
             self.places[code] = "" if is_helping_others else place
+        if self._with_rows and self.places[code] and code.co_name.isidentifier():
+            self.entered.setdefault(code, _moment(frame))
         return (
             self._on_step
             if self.places[code] or (self.counts_others and self._locate(frame))
@@ -90,7 +92,6 @@ class Watcher:
             self.error, is_here = value[1], is_followed and not value[2].tb_next
             self.raised_at = _moment(frame) if is_here else None
         if event == "line":
-            self.entry = self.entry or _moment(frame)
             self.lines[code, frame.f_lineno] = self.steps = self.steps + 1
             if self.steps % STEPS_BETWEEN_WEIGHINGS == 0:
                 weight = sum(map(sys.getsizeof, frame.f_locals.values()))
