@@ -2,12 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from itertools import chain, starmap
 
 from grader.checking.handles import Handle
 from grader.checking.notation import write_call
 from grader.checking.proxy import Exchange, Link
-from grader.checking.replay import Outcome, RecordedCall, Replay, Script, decode, outcome_of
+from grader.checking.replay import (
+    Outcome,
+    RecordedCall,
+    Replay,
+    Script,
+    comparable,
+    decode,
+    outcome_of,
+)
 from grader.checking.values import printable
 from grader.explaining.locating import Lab, Line, locate, slip_repaired, slip_seen
 from grader.explaining.naming import Symptoms, name_mistakes
@@ -107,7 +115,10 @@ class Examination:
             lines = sources.get(cell, "").split("\n")[first - 1 : last]
             return [printable(line.rstrip(), 200) for line in lines]
 
-        clues.pattern = pattern(*(samples := self._samples(failed)))
+        failing = [self.calls[index] for index in sorted(self.wrong)]
+        failing = [(call, reply) for call, reply in failing if call.test in failed]
+        passing = [pair for index, pair in enumerate(self.calls) if index not in self.wrong]
+        clues.pattern = pattern(self._samples(failing), self._samples(passing))
         shortest = next(script for script, _ in self.tried if any(script in kind for kind in wrong))
         rows = self.lab.run(shortest, rows=True).rows
         clues.traced_call, clues.more_steps = self._written(shortest), len(rows) > SHOWN_STEPS
@@ -121,9 +132,9 @@ class Examination:
                 around = code_at(cell, first, line + CONTEXT_LINES)
                 clues.excerpts.append(Excerpt(first, around, printable(advice, 100)))
                 suspects.append(Suspect(cell, line, code.strip()))
-        if not self._explained:
-            self._note(wrong_type(samples[0]))
-            self._note(self._changed_argument(failed))
+        left = [pair for pair in failing if pair[0].request not in self._explained]
+        self._note(wrong_type(self._samples(left)))
+        self._note(CHANGES_ARGUMENT if any(starmap(self._changes_argument, left)) else None)
         return suspects
 
     def _investigate(self, wrong: list[list[Script]], right: list[Script]) -> dict[Line, str]:
@@ -147,27 +158,23 @@ class Examination:
         if slip and slip.name:
             self.slips.setdefault(*slip)
 
-    def _changed_argument(self, failed: Sequence[object]) -> Slip | None:
-        for call, reply in map(self.calls.__getitem__, self.wrong):
-            if kind_of(call.request) is ArgumentsAfter and kind_of(reply) is Returned:
-                before, due = decode(self.codec, call.request), decode(self.codec, call.reply)
-                if call.test in failed and tuple(before.arguments) == getattr(due, "value", None):
-                    return CHANGES_ARGUMENT
-        return None
+    def _changes_argument(self, call: RecordedCall, reply: bytes) -> bool:
+        """Whether this wrong reply is to a test that wants the arguments left as they were."""
+        if kind_of(call.request) is not ArgumentsAfter or kind_of(reply) is not Returned:
+            return False
+        before, due = (decode(self.codec, data) for data in (call.request, call.reply))
+        return comparable(before.arguments) == comparable(getattr(due, "value", None))
 
-    def _samples(self, failed: Sequence[object]) -> tuple[list[Sample], list[Sample]]:
-        """The wrong and the right calls that returned a value."""
-        wrong: list[Sample] = []
-        right: list[Sample] = []
-        for index, (call, reply) in enumerate(self.calls):
+    def _samples(self, calls: list[tuple[RecordedCall, bytes]]) -> list[Sample]:
+        """Those of the calls that returned a value."""
+        samples = []
+        for call, reply in calls:
             request, *results = (
                 decode(self.codec, data) for data in (call.request, reply, call.reply)
             )
             if type(request) is Call and all(isinstance(each, Returned) for each in results):
-                sample = Sample(request.arguments, *(result.value for result in results))
-                if index not in self.wrong or call.test in failed:
-                    (wrong if index in self.wrong else right).append(sample)
-        return wrong, right
+                samples.append(Sample(request.arguments, *(result.value for result in results)))
+        return samples
 
     def _written(self, script: Script) -> str:
         link = Link(self.codec, bytes, {})

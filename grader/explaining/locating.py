@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -24,7 +24,6 @@ SLOWDOWN, SPARE_STEPS = 3, 200  # edited code may take so many times its steps, 
 STEPS_AFTER_ERROR = 200  # what a call that raised is taken to need, at least
 PROMISE = {NAME: 0.1, OPERATION: 0.5, TYPE: 0.5}  # there are many of these, and few of them help
 
-HELPS = "A small change to this line makes most of the wrong results right."
 RAISES = "The error is raised here. Its cause may lie in an earlier line."
 LOOPS = "This was still running when the call was stopped. What should end the loop?"
 KEEPS_STATE = Slip(
@@ -49,7 +48,7 @@ class Run(NamedTuple):
 class Lead(NamedTuple):
     line: Line
     advice: str
-    edit: int = -1  # that repairs all the calls that it was tried on
+    edit: int = -1  # if an edit of that line repairs the calls
 
 
 class Lab:
@@ -99,13 +98,12 @@ def locate(lab: Lab, wrong: list[list[Script]], right: list[Script]) -> list[Lea
     """A lead for each group of `wrong`, which holds the calls that fail in one way."""
     groups = [[lab.run(script) for script in _spread(group)] for group in wrong]
     passing = [lab.run(script) for script in _spread(right)]
-    repairs: list[dict[Lead, int]] = [{} for _ in groups]
+    leads = [_where_it_ended(lab, group[-1]) for group in groups]
     with suppress(Stopped):  # an edit ended the process, so go by what has been found
-        _try_edits(lab, groups, passing, repairs)
-    return [
-        max(found, key=found.__getitem__) if found else _where_it_ended(lab, group[-1])
-        for group, found in zip(groups, repairs)
-    ]
+        raising = {lead.line for lead in leads if lead}
+        for index, lead in _repairs(lab, groups, passing, raising):
+            leads[index] = lead
+    return leads
 
 
 def slip_seen(lab: Lab, group: list[Script]) -> Slip:
@@ -125,13 +123,12 @@ def slip_repaired(lab: Lab, group: list[Script], right: list[Script], edit: int)
     return None
 
 
-def _try_edits(
-    lab: Lab, groups: list[list[Run]], passing: list[Run], repairs: list[dict[Lead, int]]
-) -> None:
-    """Note for each group the edits that repair most of it, and spoil no call that was right."""
+def _repairs(
+    lab: Lab, groups: list[list[Run]], passing: list[Run], raising: set[Line]
+) -> Iterator[tuple[int, Lead]]:
+    """For each group, by its index, the first edit that repairs it and spoils no right call."""
     failed = Counter(line for group in groups for run in group for line in run.lines)
     passed = Counter(line for run in passing for line in run.lines)
-    raising = {lead.line for group in groups if (lead := _where_it_ended(lab, group[-1]))}
     edits = lab.ask(ListEdits(), Edits).edits
 
     def priority(number: int) -> float:
@@ -145,7 +142,11 @@ def _try_edits(
         return lab.repairs(number, run.script, max(run.steps, STEPS_AFTER_ERROR * was_cut_short))
 
     # Beside a wider failure, almost any edit may happen to mend a call or two.
-    unsolved = {index: group for index, group in enumerate(groups) if not index or len(group) > 2}
+    unsolved = {
+        index: group
+        for index, group in enumerate(groups)
+        if (not index or len(group) > 2) and _can_tell(group, passing)
+    }
     # A line that no failing call reaches can matter only by being moved, or by a return after it.
     worth_trying = [
         number
@@ -155,20 +156,16 @@ def _try_edits(
     for number in sorted(worth_trying, key=priority)[:MOST_EDITS]:
         cell, line, fault = edits[number]
         for index, group in list(unsolved.items()):
-            if not is_repaired(number, group[len(group) // 2]):
-                continue
-            repaired = [run for run in group if is_repaired(number, run)]
-            # An edit that only skips all the work is right wherever the answer is empty.
-            answers = [run.script[-1].reply for run in repaired + passing]
-            is_telling = len(set(answers)) > 1 or len(group + passing) == 1
-            if len(repaired) <= len(group) / 2 or not (is_telling or len(group[0].script) > 1):
-                continue
-            if all(is_repaired(number, run) for run in passing):
-                if len(repaired) < len(group):
-                    repairs[index].setdefault(Lead((cell, line), HELPS), len(repaired))
-                else:
-                    repairs[index][Lead((cell, line), fault, number)] = len(repaired)
-                    del unsolved[index]
+            runs = (*reversed(group), *passing)  # a longer call rules an edit out sooner
+            if all(is_repaired(number, run) for run in runs):
+                yield index, Lead((cell, line), fault, number)
+                del unsolved[index]
+
+
+def _can_tell(group: list[Run], passing: list[Run]) -> bool:
+    """Not if all answers are alike: an edit that skips the work is right where they are empty."""
+    answers = [run.script[-1].reply for run in group + passing]
+    return len(set(answers)) > 1 or len(answers) == 1 or len(group[0].script) > 1
 
 
 def _where_it_ended(lab: Lab, run: Run) -> Lead | None:

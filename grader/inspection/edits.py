@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from grader.inspection import faults
-from grader.inspection.faults import CONDITION, OPERATION, TYPE, Fault
+from grader.inspection.faults import Fault
 
 _OTHER_OPERATORS: dict[type, list[type]] = {
     ast.Lt: [ast.LtE, ast.Gt],
@@ -56,7 +55,7 @@ def edits_of(function: ast.FunctionDef) -> Iterator[Edit]:
         last = max((part for part in parts if isinstance(part, ast.stmt)), key=attrgetter("lineno"))
         for name in reversed(names):
             body = [*function.body, ast.Return(_name(name))]
-            yield Edit(faults.NO_RETURN, last, function, "body", body)
+            yield Edit(Fault.MISSING_RETURN, last, function, "body", body)
 
 
 def _edits_below(node: ast.AST, names: list[str]) -> Iterator[Edit]:
@@ -80,107 +79,122 @@ def _block_changes(
 ) -> Iterator[tuple[Fault, ast.stmt, list[ast.stmt]]]:
     before, statement, after = block[:index], block[index], block[index + 1 :]
     if not hasattr(statement, "body"):
-        yield faults.STRAY_LINE, statement, [*before, *after]
+        yield Fault.HARMFUL_STATEMENT, statement, [*before, *after]
     for fault, new in _statement_changes(statement, names):
         yield fault, statement, [*before, new, *after]
     for field in ("body", "orelse") if isinstance(statement, ast.If | ast.For | ast.While) else ():
         if inner := getattr(statement, field):
             shorter = _with(statement, **{field: inner[:-1] or [ast.Pass()]})
-            yield faults.TOO_DEEP, inner[-1], [*before, shorter, inner[-1], *after]
+            yield Fault.INDENTED_TOO_FAR, inner[-1], [*before, shorter, inner[-1], *after]
             if after:
                 longer = _with(statement, **{field: [*inner, after[0]]})
-                yield faults.TOO_SHALLOW, after[0], [*before, longer, *after[1:]]
+                yield Fault.INDENTED_TOO_LITTLE, after[0], [*before, longer, *after[1:]]
 
 
 def _statement_changes(statement: ast.stmt, names: list[str]) -> Iterator[Change]:
     match statement:
         case ast.Break():
-            yield faults.WRONG_JUMP, ast.Continue()
+            yield Fault.BREAK_OR_CONTINUE, ast.Continue()
         case ast.Continue():
-            yield faults.WRONG_JUMP, ast.Break()
+            yield Fault.BREAK_OR_CONTINUE, ast.Break()
         case ast.Expr(ast.Call(function, arguments) as call):
             for given in (getattr(function, "value", None), *arguments[:1]):
                 if isinstance(given, ast.Name) and given.id in names:
-                    yield faults.DISCARDED, ast.Assign([ast.Name(given.id, ast.Store())], call)
+                    yield (
+                        Fault.RESULT_DISCARDED,
+                        ast.Assign([ast.Name(given.id, ast.Store())], call),
+                    )
         case ast.Assign([ast.Subscript(value=table, slice=key) as target], value):
-            yield faults.SWAPPED, ast.Assign([ast.Subscript(table, value, ast.Store())], key)
-            yield faults.OVERWRITES, ast.AugAssign(target, ast.Add(), value)
+            yield Fault.PARTS_SWAPPED, ast.Assign([ast.Subscript(table, value, ast.Store())], key)
+            yield Fault.OVERWRITES, ast.AugAssign(target, ast.Add(), value)
             so_far = ast.Call(ast.Attribute(table, "get", ast.Load()), [key, ast.Constant(0)], [])
-            yield faults.OVERWRITES, ast.Assign([target], ast.BinOp(so_far, ast.Add(), value))
+            yield Fault.OVERWRITES, ast.Assign([target], ast.BinOp(so_far, ast.Add(), value))
         case ast.Assign([ast.Name() | ast.Attribute() as target], value):
-            yield faults.OVERWRITES, ast.AugAssign(target, ast.Add(), value)
+            yield Fault.OVERWRITES, ast.AugAssign(target, ast.Add(), value)
         case ast.AugAssign(target, _, value):
-            yield faults.ACCUMULATES, ast.Assign([target], value)
+            yield Fault.PILES_UP, ast.Assign([target], value)
 
 
 def _in_role(node: ast.expr, parent: ast.AST, field: str, names: list[str]) -> Iterator[Change]:
     """Changes that make sense because of where an expression stands."""
     if field in ("test", "ifs"):
-        yield faults.OPPOSITE_TEST, ast.UnaryOp(ast.Not(), node)
-        yield faults.NEEDLESS_BRANCH, ast.Constant(False)
-        yield faults.NEEDLESS_TEST, ast.Constant(True)
+        yield Fault.OPPOSITE_CONDITION, ast.UnaryOp(ast.Not(), node)
+        yield Fault.NEEDLESS_SPECIAL_CASE, ast.Constant(False)
+        yield Fault.NEEDLESS_CONDITION, ast.Constant(True)
     if field == "iter":
-        yield faults.KEYS_ONLY, ast.Call(ast.Attribute(node, "items", ast.Load()), [], [])
-        yield faults.BACKWARDS, _call("reversed", node)
+        yield Fault.LOOP_OVER_KEYS, ast.Call(ast.Attribute(node, "items", ast.Load()), [], [])
+        yield Fault.WRONG_DIRECTION, _call("reversed", node)
     if field == "value" and isinstance(parent, ast.Return | ast.Assign):
         kinds = ["list", "tuple", "dict"] if isinstance(parent, ast.Return) else ["list", "tuple"]
-        yield from ((Fault(TYPE), _call(kind, node)) for kind in kinds)
+        yield from ((Fault.SOME_TYPE, _call(kind, node)) for kind in kinds)
     is_bound = isinstance(parent, ast.Call) and getattr(parent.func, "id", "") == "range"
     is_length = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "len"
     if field == "slice" and isinstance(node, ast.Constant):  # `items[1]` for `items[i + 1]`
-        yield from ((faults.FIXED_INDEX, ast.BinOp(_name(name), ast.Add(), node)) for name in names)
+        yield from (
+            (Fault.FIXED_POSITION, ast.BinOp(_name(name), ast.Add(), node)) for name in names
+        )
     elif not isinstance(node, ast.Slice) and (
         is_length or field in ("slice", "lower", "upper") or (is_bound and field == "args")
     ):
         for step in (1, -1):
-            yield faults.OFF_BY_ONE, ast.BinOp(node, ast.Add(), ast.Constant(step))
+            yield Fault.OFF_BY_ONE, ast.BinOp(node, ast.Add(), ast.Constant(step))
 
 
 def _changes(node: ast.expr, names: list[str]) -> Iterator[Change]:
     match node:
         case ast.Constant(bool(truth)):
-            yield Fault(CONDITION), ast.Constant(not truth)
+            yield Fault.SOME_CONDITION, ast.Constant(not truth)
         case ast.Constant(int(number)):
-            yield from ((faults.OFF_BY_ONE, ast.Constant(number + step)) for step in (1, -1))
+            yield from ((Fault.OFF_BY_ONE, ast.Constant(number + step)) for step in (1, -1))
         case ast.Compare(ops=[operator]):
             for other in _OTHER_OPERATORS.get(type(operator), []):
-                fault = faults.BOUNDARY if {type(operator), other} in _BOUNDARIES else None
-                yield fault or faults.WRONG_COMPARISON, _with(node, ops=[other()])
+                fault = Fault.BOUNDARY_CASE if {type(operator), other} in _BOUNDARIES else None
+                yield fault or Fault.WRONG_COMPARISON, _with(node, ops=[other()])
         case ast.BoolOp(operator, parts):
-            yield faults.AND_OR, _with(node, op=_OTHER_OPERATORS[type(operator)][0]())
-            yield from ((faults.NEEDLESS_PART, part) for part in parts)
+            yield Fault.AND_OR_MIXED_UP, _with(node, op=_OTHER_OPERATORS[type(operator)][0]())
+            yield from ((Fault.NEEDLESS_PART, part) for part in parts)
         case ast.BinOp(left, operator, right):
             for other in _OTHER_OPERATORS.get(type(operator), []):
-                yield faults.WRONG_OPERATOR, _with(node, op=other())
-            yield faults.SWAPPED, ast.BinOp(right, operator, left)
-            yield from ((Fault(OPERATION), part) for part in (left, right))
+                yield Fault.WRONG_OPERATOR, _with(node, op=other())
+            yield Fault.PARTS_SWAPPED, ast.BinOp(right, operator, left)
+            yield from ((Fault.SOME_OPERATION, part) for part in (left, right))
         case ast.UnaryOp(operand=operand):
-            yield Fault(OPERATION), operand
+            yield Fault.SOME_OPERATION, operand
         case ast.Tuple([first, *rest]) if rest:
-            yield Fault(OPERATION), first
-            yield faults.SWAPPED, _with(node, elts=[*rest, first])
+            yield Fault.SOME_OPERATION, first
+            yield Fault.PARTS_SWAPPED, _with(node, elts=[*rest, first])
         case ast.Subscript(whole, ast.Slice(lower, upper) as bounds):
-            yield faults.OTHER_END, _with(node, slice=_with(bounds, lower=upper, upper=lower))
+            yield (
+                Fault.SLICE_FROM_WRONG_END,
+                _with(node, slice=_with(bounds, lower=upper, upper=lower)),
+            )
             for part in filter(vars(bounds).get, bounds._fields):
-                yield faults.STRAY_BOUND, _with(node, slice=_with(bounds, **{part: None}))
+                yield Fault.SLICE_LEAVES_OUT, _with(node, slice=_with(bounds, **{part: None}))
         case ast.Subscript(whole):
-            yield Fault(OPERATION), whole
+            yield Fault.SOME_OPERATION, whole
         case ast.Call(function, arguments, keywords):
             if keywords:
                 by_position = [*arguments, *(keyword.value for keyword in keywords)]
-                yield Fault(OPERATION), ast.Call(function, arguments, [])
-                yield Fault(OPERATION), ast.Call(function, by_position, [])
+                yield Fault.SOME_OPERATION, ast.Call(function, arguments, [])
+                yield Fault.SOME_OPERATION, ast.Call(function, by_position, [])
             if len(arguments) > 1:
-                yield faults.SWAPPED, _with(node, args=[arguments[1], arguments[0], *arguments[2:]])
-            yield (faults.STRAY_CALL, arguments[0]) if arguments else (Fault(OPERATION), function)
+                yield (
+                    Fault.PARTS_SWAPPED,
+                    _with(node, args=[arguments[1], arguments[0], *arguments[2:]]),
+                )
+            yield (
+                (Fault.NEEDLESS_CALL, arguments[0])
+                if arguments
+                else (Fault.SOME_OPERATION, function)
+            )
             if isinstance(function, ast.Attribute):
-                yield faults.STRAY_CALL, function.value
+                yield Fault.NEEDLESS_CALL, function.value
         case ast.Name(id=name) if name in _OPPOSITES and name not in names:
-            yield faults.OPPOSITE, _name(_OPPOSITES[name])
+            yield Fault.OPPOSITE_FUNCTION, _name(_OPPOSITES[name])
         case ast.Attribute(attr=name) if name in _OPPOSITES:
-            yield faults.OPPOSITE, _with(node, attr=_OPPOSITES[name])
+            yield Fault.OPPOSITE_FUNCTION, _with(node, attr=_OPPOSITES[name])
         case ast.Name(id=name) if name in names or not hasattr(builtins, name):
-            fault = faults.WRONG_VARIABLE if name in names else faults.FROM_OUTSIDE
+            fault = Fault.WRONG_VARIABLE if name in names else Fault.VARIABLE_FROM_OUTSIDE
             yield from ((fault, _name(other)) for other in names if other != name)
 
 

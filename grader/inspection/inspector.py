@@ -41,6 +41,7 @@ class Inspector:
     def __init__(self, callee: Callee, is_unconfined: bool = False) -> None:
         self.callee, self._is_unconfined = callee, is_unconfined
         self._editables: list[Editable] = []
+        self._has_raised = False  # in the last observed call
 
     def reply(self, data: bytes) -> bytes:
         """The reply to any request, also to those that the callee answers by itself."""
@@ -64,7 +65,7 @@ class Inspector:
         self._editables = list(self._find_edits())
         places = self._watcher.places
         listed = [
-            (places[own.__code__], edit.subject.lineno, edit.fault.advice)
+            (places[own.__code__], edit.subject.lineno, edit.fault.value[0])
             for own, _, edit in self._editables
         ]
         return codec.encode(Edits(listed))
@@ -89,20 +90,21 @@ class Inspector:
         if number >= 0:
             function, _, (fault, subject, *_) = self._editables[number]
             line = linecache.getline(function.__code__.co_filename, subject.lineno)
-            return fault.name, fault.hint.format(
-                quote(subject), line=quote(line.partition("  #")[0])
-            )
-        watcher = self._watcher
-        with suppress(LookupError):  # it is in no `def`, or a value cannot be known
-            if watcher.stopped_in:
-                scenes = (Scene(moment, watcher.lines) for moment in watcher.stopped_in[:3])
-                return next(filter(None, map(slip_in_loop, scenes)), None)
-            if self._has_raised and watcher.raised_at and watcher.error:
-                return slip_in_crash(Scene(watcher.raised_at, watcher.lines), watcher.error)
-            for depth, moment in enumerate(watcher.entered.values()):
-                if found := slip_in_heading(Scene(moment, watcher.lines), is_answer=not depth):
-                    return found
+            template: str = fault.value[1]
+            hint = template.format(quote(subject), line=quote(line.partition("  #")[0]))
+            return (fault.name.lower(), hint) if hint else None
+        with suppress(Exception):  # a value cannot be known, or is an object that does anything
+            return next(filter(None, self._slips_seen()), None)
         return None
+
+    def _slips_seen(self) -> Iterator[Found]:
+        watcher = self._watcher
+        for moment in watcher.stopped_in:
+            yield slip_in_loop(Scene(moment, watcher.lines))
+        if self._has_raised and watcher.raised_at and watcher.error:
+            yield slip_in_crash(Scene(watcher.raised_at, watcher.lines), watcher.error)
+        for depth, moment in enumerate(watcher.entered.values()):
+            yield slip_in_heading(Scene(moment, watcher.lines), is_answer=not depth)
 
     def _find_edits(self) -> Iterator[Editable]:
         """The edits of each function that has been seen to run, helpers before their callers."""

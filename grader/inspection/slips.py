@@ -42,14 +42,8 @@ def slip_in_crash(scene: Scene, error: BaseException) -> Found:
             return _no_attribute(scene, node, error.obj)
         case TypeError() | ValueError(), ast.Tuple() as names if "unpack" in str(error):
             return _unpacking(scene, scene.parents[names], names)
-        case ValueError(), ast.Call(ast.Name("max" | "min" as best), [whole]) if "empty" in str(
-            error
-        ):
-            return "best_of_nothing", (
-                f"Nothing stops your code when {quote(whole)} is empty, so `{best}` is asked to "
-                "choose from no items. Decide what should happen once there is nothing left, and "
-                "check for that first. If it should not be empty yet, look at what fills it."
-            )
+        case ValueError(), ast.Call(ast.Name("max" | "min"), [_]) as node:
+            return _best_of_nothing(scene, node) if "empty" in str(error) else None
         case UnicodeDecodeError(), ast.Call(ast.Attribute(attr="decode")) as node:
             return "strict_decoding", (
                 f"{quote(node)} gives up at the first bytes that form no character. If such bytes "
@@ -190,6 +184,21 @@ def _unpacking(scene: Scene, statement: ast.AST, names: ast.Tuple) -> Found:
         case ast.Assign(value=whole):
             return "wrong_unpacking", f"{wanted}, but {scene.describe(whole)} with no such parts."
     return None
+
+
+def _best_of_nothing(scene: Scene, call: ast.Call) -> Found:
+    best, items = quote(call.func), quote(call.args[0])
+    below = range((call.end_lineno or 0) + 1, (scene.function.end_lineno or 0) + 1)
+    if any(line in below for line in scene.ran):  # so this is not its first turn
+        return "no_stop_when_empty", (
+            f"Your loop has no stop for when {items} runs out. Its first turns work, but it goes "
+            f"on when nothing is left for {best} to choose from. Check for that on every turn."
+        )
+    return "no_stop_when_empty", (
+        f"Nothing stops your code when {items} is empty, and {best} then has nothing to choose "
+        "from. Decide what the result should be in that case, and check for it first. If it should "
+        "not be empty yet, look at what fills it."
+    )
 
 
 def _not_found(scene: Scene, node: ast.Subscript) -> Found:

@@ -14,6 +14,7 @@ from grader.system.timer import TimeUp
 # An edited loop may double a list on each turn, so a call's variables are weighed now and then.
 STEPS_BETWEEN_WEIGHINGS, BYTES_PER_STEP = 8, 200
 MOST_ROWS = 200
+MOST_STOPPED_FRAMES = 4  # the endless loop may be in a caller of the function that is stopped
 
 
 class _Short(reprlib.Repr):
@@ -97,10 +98,9 @@ class Watcher:
                 weight = sum(map(sys.getsizeof, frame.f_locals.values()))
                 self._is_spent |= max(self.steps, weight / BYTES_PER_STEP) > self._most_steps
             if self._is_spent:
+                callers = islice(traceback.walk_stack(frame), MOST_STOPPED_FRAMES)
                 self.stopped_in = [
-                    _moment(caller)
-                    for caller, _ in traceback.walk_stack(frame)
-                    if self.places.get(caller.f_code)
+                    _moment(one) for one, _ in callers if self.places.get(one.f_code)
                 ]
                 raise OutOfSteps(self._resume)
         return self._on_step

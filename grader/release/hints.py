@@ -59,6 +59,7 @@ def record_hints(assignment: Assignment, plan: dict[str, Any], sources: dict[str
             if not symptoms_of(DIRECT, right.callee.reply, [[call]])
         ]
         scripts = [[public[index]] for index in about["public"]]
+        about["has_hints"] = assignment.feedback != "score"
         twins, about["hints"], about["symptoms"] = defaultdict(list), {}, {}
         for mistake in mistakes:
             if mistake.exercise == exercise and exercise not in quizzes:

@@ -14,10 +14,9 @@ from grader.course.solutions import variants
 
 ASSIGNMENTS = {name: load_assignment(REPO, name) for name in ["bpe", "words", "gpt2"]}
 MISTAKES = {name: variants(assignment, "mistakes") for name, assignment in ASSIGNMENTS.items()}
-# They never merge, or return nothing or another kind of thing, so no test can see their work.
+# They never merge, or return another kind of thing, so no test can see their work.
 MISTAKES_THAT_DO_NOTHING = {
     *("merge_never_matches", "encode_discards_merged_ids", "train_keeps_no_merge"),
-    *(f"{exercise}_returns_nothing" for exercise in ASSIGNMENTS["bpe"].exercises),
     *("decode_returns_pieces", "train_returns_ids", "train_returns_ids_and_table"),
 }
 

@@ -20,11 +20,11 @@ from grader.explaining import locating
 from grader.explaining.examination import Examination, symptoms_of
 from grader.explaining.patterns import Sample, pattern
 from grader.explaining.records import Clues
-from grader.inspection import edits
+from grader.inspection import faults
 from grader.inspection.inspector import Inspector
 from grader.protocol.callee import Callee
 from grader.protocol.codec import kind_of
-from grader.protocol.messages import Observe
+from grader.protocol.messages import Describe, Edits, ListEdits, Observe, Slip
 from grader.protocol.wire import WIRE
 
 
@@ -89,6 +89,9 @@ KNOWN = {
         (lambda n: crash(ZeroDivisionError()), []),
         (lambda n: {}.get(key=n), []),  # a TypeError on every call, but another one
         (lambda n: {[]: n}, ["list_as_key"]),
+        # Another fault spoils half of its calls, but it is never right, and the rest are exact.
+        (lambda n: n if n % 2 == 0 else -n if n < 20 else 0.5, ["negates_odd"]),
+        (lambda n: n if n % 2 == 0 else -n if n < 10 else 0.5, []),
         (lambda n: [n + 1], ["in_a_list"]),  # the shape shows, though the values are wrong too
     ],
 )
@@ -182,15 +185,15 @@ def clues_for(source, tests=lists, reference=GAPS, **options):
 @pytest.mark.parametrize(
     ("old", "new", "line", "advice"),
     [
-        ("items[i + 1]", "items[1]", 5, edits.NAME),
-        ("i < len(items) - 1", "items[i + 1 :] is not []", 4, edits.CONDITION),
-        ("i = 0", "i = 1", 3, edits.BY_ONE),
-        ("append(gap)", "append(i)", 6, edits.NAME),
-        ("items[i + 1] - items[i]", "items[i] - items[i + 1]", 5, edits.OPERATION),
-        ("    return gaps", "        return gaps", 8, edits.PLACE),
-        ("    return gaps", "    print(gaps)", 8, edits.RESULT),
+        ("items[i + 1]", "items[1]", 5, faults.NAME),
+        ("i < len(items) - 1", "items[i + 1 :] is not []", 4, faults.CONDITION),
+        ("i = 0", "i = 1", 3, faults.BY_ONE),
+        ("append(gap)", "append(i)", 6, faults.NAME),
+        ("items[i + 1] - items[i]", "items[i] - items[i + 1]", 5, faults.OPERATION),
+        ("    return gaps", "        return gaps", 8, faults.PLACE),
+        ("    return gaps", "    print(gaps)", 8, faults.RESULT),
         ("items[i + 1]", "items.pop(key=i)", 5, locating.RAISES),
-        ("        i += 1", "    i += 1", 7, edits.PLACE),
+        ("        i += 1", "    i += 1", 7, faults.PLACE),
         ("i += 1", "pass", 4, locating.LOOPS),
     ],
 )
@@ -202,7 +205,136 @@ def test_the_faulty_line_is_found_with_no_catalogue(old, new, line, advice):
 
 
 def test_right_code_is_told_nothing():
-    assert clues_for(GAPS) == ([], Clues())
+    assert clues_for(GAPS) == ([], Clues()) and slips_of(GAPS) == {}
+
+
+def slips_of(source, tests=lists, reference=GAPS):
+    examination, _ = examine(tests, function(reference), function(source, "cell"), may_loop=True)
+    examination.clues([None], {"cell": textwrap.dedent(source).strip("\n")}, Clues())
+    return examination.slips
+
+
+GAP, KEEP, START = "items[i + 1] - items[i]", "gaps.append(gap)", "    i = 0\n"
+SLIPS = [
+    ("len(items)", "len(itmes)", "undefined_name", "Perhaps you mean `items`"),
+    (GAP, "math.floor(i)", "missing_import", "`math` is a module"),
+    (GAP, "Counter(items)", "missing_import", "in the module `collections`"),
+    (START, "    i += 0\n", "read_before_assignment", "`i` before any line sets it"),
+    ("return gaps", "return gaps if gap else gaps", "read_before_assignment", "in a branch"),
+    (START, "    i = len = len(gaps)\n", "read_before_assignment", "from outside is hidden"),
+    (KEEP, "gaps.apend(gap)", "misspelt_attribute", "Perhaps you mean `append`"),
+    (KEEP, "gaps.add(gap)", "method_of_another_type", "of set, but `gaps` is a list"),
+    ("gaps = []", "gaps = items.sort()", "none_as_value", "is None (from `items.sort()`)"),
+    (GAP, "items(i + 1) - items(i)", "calls_a_value", "`items` is a list"),
+    (GAP, "abs[items[i + 1] - items[i]]", "indexes_a_function", "`abs` is something to call"),
+    (GAP, "i[i + 1] - i[i]", "indexes_a_single_value", "`i` is an int (from `0`)"),
+    (GAP, "items[items]", "index_of_another_type", "but `items` is a list"),
+    (GAP, "{}[items]", "changeable_key", "it is or holds a list"),
+    (GAP, "{}.get(key=i)", "keywords_not_taken", "`key=i`"),
+    (GAP, "max(items, key={}.get())", "calls_too_soon", "`{}.get()`"),
+    (GAP, "min([i, 'inf'])", "text_for_a_number", "`'inf'` is in quotes"),
+    (GAP, "''.join(items)", "joins_another_type", "only str, but `items` gives it int"),
+    (GAP, "items - 'a'", "mixes_types", "`items` is a list, and `'a'` is a str"),
+    (GAP, "ord(i)", "argument_of_another_type", "`i` is an int"),
+    (GAP, "f()", "wrong_arguments", "defined as `f(items)`"),
+    (GAP, "max(gaps)", "no_stop_when_empty", "when `gaps` is empty"),
+    (GAP, "gaps[-1]", "item_of_nothing", "when `gaps` is empty"),
+    (GAP, "items[i + 1] * items[len(items)]", "one_past_the_end", "`len(items)` gets as large"),
+    (GAP, "b'\\xff'.decode()", "strict_decoding", "decode()"),
+    (GAP, "{(1, 2): 0}[i]", "key_of_another_type", "is a tuple, but `i` is an int"),
+    (GAP, "[a for a, b in {1: 2}]", "loop_over_keys", "`(a, b)` takes 2 values"),
+    (GAP, "[a for a, b in items]", "wrong_unpacking", "each item of `items`"),
+    (GAP, "1 // 0", None, ""),  # there is no more to say than Python does
+    ("i += 1", "pass", "loop_never_advances", "never change `i` or `items`"),
+    ("i += 1", "i += 0 * gap", None, ""),
+    (
+        "def f(items):",
+        "items = [4, 7]\ndef f(numbers):",
+        "unused_parameter",
+        "`items` from outside",
+    ),
+    ("items):\n    gaps = []", "items, gaps=[]):", "keeps_state", "when it is repeated"),
+    ("return gaps", "return gaps, i * 'a'", "returns_another_type", "several values together"),
+    ("return gaps", "print(gaps)", "missing_return", "without returning it"),
+    (START, "    return\n    return\n", "missing_return", "None where a list is wanted"),
+    # These are named by the edit that repairs them.
+    ("i < len(items) - 1", "i <= len(items) - 1", "boundary_case", "`i <= len(items) - 1`"),
+    ("i = 0", "i = 1", "off_by_one", "In `i = 1`"),
+    ("append(gap)", "append(i)", "wrong_variable", "you use `i`"),
+    ("items[i + 1]", "items[1]", "fixed_position", "the index `1`"),
+    (GAP, "items[i] - items[i + 1]", "parts_swapped", "`items[i] - items[i + 1]`"),
+    ("    return gaps", "        return gaps", "indented_too_far", "`return gaps`"),
+    ("        i += 1", "    i += 1", "indented_too_little", "`i += 1`"),
+    ("return gaps", "return gaps[:-1]", "slice_leaves_out", "`gaps[:-1]`"),
+    ("return gaps", "return list(reversed(gaps))", "needless_call", "`reversed(gaps)`"),
+    (KEEP, "gaps = [gap]", "overwrites", "`gaps = [gap]`"),
+    (KEEP, "sum([[gap]], gaps); gaps.__add__([gap])", "result_discarded", "`gaps.__add__([gap])`"),
+]
+
+
+@pytest.mark.parametrize(("old", "new", "name", "words"), SLIPS, ids=[row[1] for row in SLIPS])
+def test_a_mistake_is_named_with_no_catalogue(old, new, name, words):
+    slips = slips_of(GAPS.replace(old, new))
+    assert next(iter(slips), None) == name and words in slips.get(name, ""), slips
+
+
+COUNTS = """
+def f(items):
+    counts = {}
+    for item in items:
+        counts[item % 2] = counts.get(item % 2, 0) + item
+    return counts
+"""
+
+
+@pytest.mark.parametrize(("new", "name"), [("= item", "overwrites"), ("+= item", "no_first_value")])
+def test_a_slip_in_a_table_of_sums_is_named(new, name):
+    source = COUNTS.replace("= counts.get(item % 2, 0) + item", new)
+    assert list(slips_of(source, reference=COUNTS)) == [name]
+
+
+def test_a_changed_argument_is_named():
+    def tests(student):
+        return [student.f.arguments_after([1, 4, n]) for n in range(3)]
+
+    assert "changes_its_argument" in slips_of("def f(items):\n    items.pop()", tests)
+
+
+def test_what_the_catalogue_explains_gets_no_second_name():
+    source = GAPS.replace("i = 0", "i = 1")
+    examination, scripts = examine(lists, function(GAPS), function(source, "cell"))
+    known = symptoms_of(WIRE, Callee(WIRE, {"f": function(source)}).reply, scripts)
+    assert examination.names({"skips_first": known}) == ["skips_first"]
+    assert examination.clues([None], {"cell": source}, Clues()) and examination.slips == {}
+
+
+def test_a_name_from_the_student_s_process_stays_plain_text():
+    def told(*slip):
+        return locating.Lab(WIRE, lambda _: WIRE.encode(Slip(*slip))).describe(-1)
+
+    assert told("typo", "a\n::error::\x1b[2J") == ("typo", "a::error::[2J")
+    assert told("=cmd()", "hint") == ("", "")
+    assert len(told("typo", "a" * 10_000).hint) <= locating.MOST_HINT + 1
+
+
+def test_every_edit_compiles_and_can_be_described():
+    source = """
+    def f(items, *rest):
+        table = {key: items[1:-1:2] for key, _ in enumerate(rest) if key and not key < 3}
+        for i in range(len(items)):
+            table[i] = max(items[:i], key=abs, default=(i, True))
+            items.append(-i) if items[0] > 99 else print(i)
+            while i == 77:
+                i += table.x
+                break
+    """
+    examination, scripts = examine(lists, function(GAPS), function(source, "cell"), may_loop=True)
+    listed = examination.lab.ask(ListEdits(), Edits).edits
+    assert len(listed) > 100
+    for number in range(len(listed)):
+        assert examination.lab.run(scripts[-1], number, steps=50).replies
+        slip = examination.lab.ask(Describe(number), Slip)
+        assert bool(slip.name) == bool(slip.hint) and "{line}" not in slip.hint
 
 
 def test_a_method_s_line_is_found():
@@ -307,6 +439,16 @@ def test_below_full_feedback_the_clues_come_from_visible_inputs_alone(tmp_path):
     assert seen.replace("[1, 3]", "") == "seen = ''"
 
 
+@pytest.mark.parametrize("feedback", ["full", "hints"])
+def test_a_slip_is_named_only_from_inputs_that_may_be_shown(tmp_path, feedback):
+    typo = "def double(items):\n    return [2 * item for item in itmes]"
+    hidden = "def double(items):\n    return [2, 6] if items == [1, 3] else itmes"
+    results = graded(tmp_path, feedback, ann=(typo, TOTAL), bob=(hidden, TOTAL))
+    ann, bob = (results[name]["exercises"][0] for name in ("ann", "bob"))
+    assert ann["diagnosis"]["name"] == "undefined_name" and ann["behaviour"] is None
+    assert bool(bob["diagnosis"]) == (feedback == "full")
+
+
 def test_the_notebook_s_check_gives_the_same_help():
     off_by_one = solved()[1].replace("i += 2", "i += 1")
     two_faults = """def train(text, size):
@@ -325,10 +467,12 @@ for cell in json.load(sys.stdin):
     shell.run_cell(cell)
 """
     cells = [set_up, off_by_one, "check('merge')", *solved(train=two_faults), "check('train')"]
+    cells += [solved()[4].replace("merges.items()", "merges.itmes()"), "check('decode')"]
     said = subprocess.run(
         [sys.executable, "-c", script], input=json.dumps(cells), capture_output=True, text=True
     ).stdout
     assert "Look at line" in said and any("> " in it and "i += 1" in it for it in said.split("\n"))
     assert "Your variables during merge([1, 2], (1, 2), 9)" in said
+    assert "Perhaps you mean `items`" in " ".join(said.split())
     for words in ("second half of the pair is used again", "inside out", "when the pairs run out"):
         assert words in " ".join(said.split()), said

@@ -88,7 +88,7 @@ class VisibleRun:
                 }
             )
             suspects = examination.clues(self._failed, sources, clues)
-            slips = {} if exact else examination.slips
+            slips = examination.slips if about["has_hints"] and not exact else {}
         for suspect in suspects:
             suspect.cell = ""  # a notebook's cells have no names
         known = (f"these results match a known mistake. {about['hints'][name]}" for name in names)
