@@ -17,7 +17,15 @@ from grader.checking.replay import (
     outcome_of,
 )
 from grader.checking.values import printable
-from grader.explaining.locating import Lab, Line, locate, slip_repaired, slip_seen
+from grader.explaining.locating import (
+    MOST_EDITS,
+    MOST_EDITS_IF_NAMED,
+    Lab,
+    Line,
+    locate,
+    slip_repaired,
+    slip_seen,
+)
 from grader.explaining.naming import Symptoms, name_mistakes
 from grader.explaining.patterns import CHANGES_ARGUMENT, Sample, pattern, wrong_type
 from grader.explaining.records import Clues, Excerpt, Step, Suspect
@@ -142,7 +150,8 @@ class Examination:
         # An edit may spoil the process, so look at the code as it is first.
         seen = [None if self._is_explained(kind) else slip_seen(self.lab, kind) for kind in wrong]
         advice: dict[Line, str] = {}
-        for kind, slip, lead in zip(wrong, seen, locate(self.lab, wrong, right)):
+        leads = locate(self.lab, wrong, right, MOST_EDITS if any(seen) else MOST_EDITS_IF_NAMED)
+        for kind, slip, lead in zip(wrong, seen, leads):
             if lead:
                 advice.setdefault(lead.line, lead.advice)
             if slip and lead and lead.edit >= 0 and slip.name not in CONCLUSIVE:

@@ -15,6 +15,7 @@ from grader.protocol.plain import WireError
 from grader.protocol.stops import Stopped
 
 MOST_EDITS = 160
+MOST_EDITS_IF_NAMED = 60  # the later ones seldom help, and a hint has said where to look
 MOST_SCRIPTS = 6  # right ones, and wrong ones of each kind, on which an edit is tried
 PROOF_SCRIPTS = 20  # the same, on which it must hold before it gives the mistake a name
 MOST_HINT = 400  # characters
@@ -94,14 +95,16 @@ class Lab:
         return not self.first_wrong(script, self.run(script, edit, steps).replies)
 
 
-def locate(lab: Lab, wrong: list[list[Script]], right: list[Script]) -> list[Lead | None]:
+def locate(
+    lab: Lab, wrong: list[list[Script]], right: list[Script], most_edits: int
+) -> list[Lead | None]:
     """A lead for each group of `wrong`, which holds the calls that fail in one way."""
     groups = [[lab.run(script) for script in _spread(group)] for group in wrong]
     passing = [lab.run(script) for script in _spread(right)]
     leads = [_where_it_ended(lab, group[-1]) for group in groups]
     with suppress(Stopped):  # an edit ended the process, so go by what has been found
         raising = {lead.line for lead in leads if lead}
-        for index, lead in _repairs(lab, groups, passing, raising):
+        for index, lead in _repairs(lab, groups, passing, raising, most_edits):
             leads[index] = lead
     return leads
 
@@ -124,7 +127,7 @@ def slip_repaired(lab: Lab, group: list[Script], right: list[Script], edit: int)
 
 
 def _repairs(
-    lab: Lab, groups: list[list[Run]], passing: list[Run], raising: set[Line]
+    lab: Lab, groups: list[list[Run]], passing: list[Run], raising: set[Line], most_edits: int
 ) -> Iterator[tuple[int, Lead]]:
     """For each group, by its index, the first edit that repairs it and spoils no right call."""
     failed = Counter(line for group in groups for run in group for line in run.lines)
@@ -153,7 +156,7 @@ def _repairs(
         for number, edit in enumerate(edits)
         if failed[edit[:2]] or edit[2] in (PLACE, RESULT)
     ]
-    for number in sorted(worth_trying, key=priority)[:MOST_EDITS]:
+    for number in sorted(worth_trying, key=priority)[:most_edits]:
         cell, line, fault = edits[number]
         for index, group in list(unsolved.items()):
             runs = (*reversed(group), *passing)  # a longer call rules an edit out sooner
