@@ -97,7 +97,7 @@ class ExerciseResult(BaseModel):
     suspects: list[Suspect] = []  # at most two, the likeliest first
     clues: Clues | None = None
     stand_ins: list[str] = []  # functions that the reference replaced, so as to charge them once
-    behaviour: str | None = None  # equal for undiagnosed answers that are wrong in the same way
+    behaviour: str | None = None  # equal for answers that are wrong in the same uncatalogued way
 
     @property
     def passed(self) -> bool:

@@ -82,8 +82,7 @@ class Feedback:
                 if is_open and not any(failure.skipped for failure in attempt.failures):
                     slips = examination.slips.items()
                     hints = [*result.hints, *(Hint(name=name, hint=hint) for name, hint in slips)]
-                    if hints:
-                        result.diagnosis, result.behaviour = _as_diagnosis(hints), None
+                    result.diagnosis = _as_diagnosis(hints)
 
     def _diagnosis(self) -> Diagnosis | None:
         examination = self._examination = self._examine(small := True)
@@ -93,7 +92,7 @@ class Feedback:
         symptoms = catalogue.symptoms(self.attempt.exercise, small) if examination.to_name else {}
         names = examination.names(symptoms)
         hints = [Hint(name=name, hint=catalogue.mistakes[name].hint) for name in names]
-        return _as_diagnosis(hints) if hints else None
+        return _as_diagnosis(hints)
 
     def _examine(self, small: bool) -> Examination:
         """Make the calls of the attempt's tests again, from the state that the notebook left."""
@@ -116,8 +115,8 @@ class Feedback:
             yield
 
 
-def _as_diagnosis(hints: list[Hint]) -> Diagnosis:
-    return Diagnosis(**dict(hints[0]), also=hints[1:])
+def _as_diagnosis(hints: list[Hint]) -> Diagnosis | None:
+    return Diagnosis(**dict(hints[0]), also=hints[1:]) if hints else None
 
 
 def _behaviour(attempt: Attempt) -> str:

@@ -445,7 +445,7 @@ def test_a_slip_is_named_only_from_inputs_that_may_be_shown(tmp_path, feedback):
     hidden = "def double(items):\n    return [2, 6] if items == [1, 3] else itmes"
     results = graded(tmp_path, feedback, ann=(typo, TOTAL), bob=(hidden, TOTAL))
     ann, bob = (results[name]["exercises"][0] for name in ("ann", "bob"))
-    assert ann["diagnosis"]["name"] == "undefined_name" and ann["behaviour"] is None
+    assert ann["diagnosis"]["name"] == "undefined_name"
     assert bool(bob["diagnosis"]) == (feedback == "full")
 
 
