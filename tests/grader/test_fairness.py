@@ -6,7 +6,17 @@ import pytest
 from as_a_student import checked_by_a_student
 from handouts import Session
 from support import REPO, notebook, run_grader, solved
-from toy import COURSE, RIGHT, TOTAL, failures, results_in, scores, write_course, write_files
+from toy import (
+    COURSE,
+    RIGHT,
+    TOTAL,
+    failures,
+    results_in,
+    scores,
+    with_tests,
+    write_course,
+    write_files,
+)
 
 from grader.course.config import load_assignment
 from grader.release.notebook import handout
@@ -72,7 +82,7 @@ def grade(folder, assignment, notebooks, course=REPO, code=0):
 
 
 def lost(result):
-    return [part["name"] for part in result["exercises"] if part["score"] < part["max_score"]]
+    return [part["name"] for part in with_tests(result) if part["score"] < part["max_score"]]
 
 
 def test_a_mistake_costs_only_its_own_exercise(tmp_path):

@@ -9,6 +9,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 from support import REPO, run_grader
+from toy import with_tests
 
 from grader.cli import init
 from grader.course.config import AssignmentTable, CourseTable, Exercise, load_course
@@ -59,7 +60,7 @@ def test_the_starter_releases_and_grades(course):
         for name in ("attempt", "weather")
     )
     assert untouched["score"] == 0 and "untouched handout" in untouched["concerns"][0]
-    [wrong] = [part for part in attempt["exercises"][:-1] if part["score"] < part["max_score"]]
+    [wrong] = [part for part in with_tests(attempt) if part["score"] < part["max_score"]]
     assert wrong["diagnosis"]["name"] == "mean_rounds_down"
 
 

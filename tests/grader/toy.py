@@ -103,6 +103,10 @@ def results_in(out):
     return {path.parent.name: json.loads(path.read_bytes()) for path in files}
 
 
+def with_tests(result):
+    return [exercise for exercise in result["exercises"] if not exercise["by_hand"]]
+
+
 def scores(result):
     return {exercise["name"]: exercise["score"] for exercise in result["exercises"]}
 
