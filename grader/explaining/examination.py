@@ -29,7 +29,8 @@ from grader.explaining.locating import (
 from grader.explaining.naming import Symptoms, name_mistakes
 from grader.explaining.patterns import CHANGES_ARGUMENT, Sample, pattern, wrong_type
 from grader.explaining.records import Clues, Excerpt, Step, Suspect
-from grader.inspection.slips import CONCLUSIVE
+from grader.inspection.faults import CONDITION
+from grader.inspection.slips import CONCLUSIVE, OF_TYPE
 from grader.protocol.codec import Codec, Send, kind_of
 from grader.protocol.messages import ArgumentsAfter, Call, Edits, Inspect, Returned, Slip
 
@@ -154,7 +155,8 @@ class Examination:
         for kind, slip, lead in zip(wrong, seen, leads):
             if lead:
                 advice.setdefault(lead.line, lead.advice)
-            if slip and lead and lead.edit >= 0 and slip.name not in CONCLUSIVE:
+            causes = CONCLUSIVE | OF_TYPE if lead and lead.advice == CONDITION else CONCLUSIVE
+            if slip and lead and lead.edit >= 0 and slip.name not in causes:
                 slip = slip_repaired(self.lab, kind, right, lead.edit) or slip
             self._note(slip)
         return advice

@@ -127,5 +127,6 @@ class Fault(Enum):
     )
     MISSING_RETURN = (
         RESULT,
-        "Your function works out the right result, but can reach its end without returning it.",
+        "Your function can reach its end without a return, and then gives None. Every way through "
+        "it has to return the result.",
     )

@@ -19,6 +19,9 @@ Found = tuple[str, str] | None
 # These are the fault itself. The others may be the effect of a fault that an edit finds.
 CONCLUSIVE = {"undefined_name", "missing_import", "missing_self", "read_before_assignment"}
 CONCLUSIVE |= {"attribute_never_set", "misspelt_attribute", "calls_too_soon", "keywords_not_taken"}
+# No condition causes these. One that is edited to avoid the line only hides the fault.
+OF_TYPE = {"method_of_another_type", "argument_of_another_type", "joins_another_type"}
+OF_TYPE |= {"index_of_another_type", "mixes_types", "changeable_key", "wrong_arguments"}
 
 _BUILT_IN_TYPES = (list, dict, set, str, bytes, tuple)
 _OFTEN_IMPORTED = ("collections", "itertools", "functools", "math", "copy", "heapq", "operator")
@@ -28,8 +31,8 @@ def slip_in_crash(scene: Scene, error: BaseException) -> Found:
     match error, scene.node:
         case UnboundLocalError(), ast.Name(id=name):
             return "read_before_assignment", _unbound(scene, name)
-        case NameError(), ast.Name(id=name) as node:
-            return _undefined(scene, name, isinstance(scene.parents[node], ast.Attribute))
+        case NameError(), ast.Name() as node:
+            return _undefined(scene, node)
         case (AttributeError() | TypeError(), ast.Attribute(whole) | ast.Subscript(whole)) if (
             scene.value(whole) is None
         ):
@@ -134,22 +137,28 @@ def _unbound(scene: Scene, name: str) -> str:
     )
 
 
-def _undefined(scene: Scene, name: str, has_dot: bool) -> Found:
-    homes = [home for home in _OFTEN_IMPORTED if name in dir(__import__(home))]
-    is_module = name in sys.stdlib_module_names and has_dot
-    if is_module or homes:
-        what = "is a module" if is_module else f"is in the module `{homes[0]}`"
-        return "missing_import", f"`{name}` {what}, but no line that has run imports it."
+def _undefined(scene: Scene, node: ast.Name) -> Found:
+    name, use = node.id, scene.parents[node]
+    if name in sys.stdlib_module_names and isinstance(use, ast.Attribute):
+        return "missing_import", f"`{name}` is a module, but no line that has run imports it."
     if hasattr(scene.variables.get("self"), name):
         return "missing_self", f"`{name}` belongs to the object, so a method needs `self.` for it."
+    undefined = f"No line that has run defines `{name}` for this function."
+    homes = [home for home in _OFTEN_IMPORTED if name in dir(__import__(home))]
+    if homes and getattr(use, "func", None) is node:
+        advice = f"If you mean the one in the module `{homes[0]}`, import it."
+        return "missing_import", f"{undefined} {advice}"
     parameters = [one.arg for one in scene.function.args.args]
-    own = [node.id for node in ast.walk(scene.function) if isinstance(node, ast.Name)]
+    own = [part.id for part in ast.walk(scene.function) if isinstance(part, ast.Name)]
     known = [*parameters, *filter(scene.stores, own), *scene.outside, *dir(builtins)]
-    return "undefined_name", f"No line that has run defines `{name}` for this function." + (
-        _perhaps(name, known)
-        or " Perhaps it is left over from other code. What your function is given is in "
-        f"{_listed(parameters, 'and') or 'its parameters'}."
-    )
+    # A parameter that nothing reads is a likelier meaning than a name that merely looks alike.
+    unused = [one for one in parameters if one not in (*own, "self", "cls")]
+    if unused and getattr(use, "func", None) is not node:
+        advice = f" Nothing reads the {_listed(unused, 'or')} that it is given."
+    else:
+        given = _listed(parameters, "and") or "its parameters"
+        advice = _perhaps(name, known) or f" Perhaps it is from other code. Yours is given {given}."
+    return "undefined_name", undefined + advice
 
 
 def _no_attribute(scene: Scene, node: ast.Attribute, whole: object) -> Found:

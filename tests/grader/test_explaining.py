@@ -218,6 +218,7 @@ GAP, KEEP, START = "items[i + 1] - items[i]", "gaps.append(gap)", "    i = 0\n"
 SLIPS = [
     ("len(items)", "len(itmes)", "undefined_name", "Perhaps you mean `items`"),
     (GAP, "math.floor(i)", "missing_import", "`math` is a module"),
+    ("len(items)", "len(count)", "undefined_name", "defines `count`"),
     (GAP, "Counter(items)", "missing_import", "in the module `collections`"),
     (START, "    i += 0\n", "read_before_assignment", "`i` before any line sets it"),
     ("return gaps", "return gaps if gap else gaps", "read_before_assignment", "in a branch"),
@@ -255,7 +256,7 @@ SLIPS = [
     ),
     ("items):\n    gaps = []", "items, gaps=[]):", "keeps_state", "when it is repeated"),
     ("return gaps", "return gaps, i * 'a'", "returns_another_type", "several values together"),
-    ("return gaps", "print(gaps)", "missing_return", "without returning it"),
+    ("return gaps", "print(gaps)", "missing_return", "without a return"),
     (START, "    return\n    return\n", "missing_return", "None where a list is wanted"),
     # These are named by the edit that repairs them.
     ("i < len(items) - 1", "i <= len(items) - 1", "boundary_case", "`i <= len(items) - 1`"),

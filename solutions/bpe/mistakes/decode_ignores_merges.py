@@ -1,5 +1,6 @@
-"""Bytes decode, but every merged id fails. Such an id stands for a pair and has to be expanded
-first. The table leads from pair to id, and here you need the opposite direction.
+"""Bytes decode, but every merged id fails. Such an id stands for a pair, and has to be expanded
+into bytes first. Check where you do that: the table leads from pair to id, and here you need the
+opposite direction.
 """
 
 

@@ -1,6 +1,4 @@
-"""You return a list of numbers. Once only bytes are left, they still have to be read as
-UTF-8 text.
-"""
+"""You return a list of numbers. The answer is a string: all the tokens' bytes, read as UTF-8."""
 
 
 def decode(ids: list[int], merges: dict[tuple[int, int], int]) -> list[int]:

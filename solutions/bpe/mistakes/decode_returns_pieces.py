@@ -1,5 +1,5 @@
-"""Your decode returns a list with a string for each id. Join the bytes of all the tokens first, and
-turn them into one string at the end.
+"""Your decode returns a list of strings. The answer is one string: join the bytes of all the tokens
+first, and turn them into text at the end.
 """
 
 

@@ -1,5 +1,5 @@
-"""Looking up a merged id fails with a KeyError. The keys of the table are pairs, so you need a dict
-of your own that leads from each merged id to what it stands for.
+"""Looking up a merged id fails with a KeyError. Perhaps nothing leads from a merged id to what it
+stands for: the keys of the table are pairs.
 """
 
 

@@ -1,5 +1,5 @@
-"""The last byte of the text gets lost, and the tokens that you make are never merged further. Give
-each merge a turn of its own, and copy whatever it leaves over.
+"""The last byte of the text gets lost. Perhaps you sweep over the pairs once, and nothing copies
+what is left over. Each merge needs a turn of its own.
 """
 
 

@@ -1,6 +1,4 @@
-"""You return bytes, at least when no merge runs. They look like a list of ids, but are not one:
-turn them into a list before the first merge.
-"""
+"""You return bytes, at least when no merge runs. They look like a list of ids, but are not one."""
 
 from typing import Any
 

@@ -1,5 +1,5 @@
-"""You stop when two ids are left. But two ids are still a pair, and the table may have a merge for
-it.
+"""Two ids that the table could merge are left as they are. Check when your loop stops: two ids are
+still a pair.
 """
 
 from merge import merge

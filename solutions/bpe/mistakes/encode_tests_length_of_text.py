@@ -1,5 +1,5 @@
-"""A single character of several bytes is never merged, and a text that merges down to one id
-crashes. Does your loop test the length of the text, where the length of the ids is what matters?
+"""Encoding goes wrong where the text is one character, or merges down to one id. Does your loop
+test the length of the text, where the length of the ids is what matters?
 """
 
 from merge import merge

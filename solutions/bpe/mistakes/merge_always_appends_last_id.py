@@ -1,5 +1,5 @@
-"""You add the last id to the result even when a merge has just used it up. It should be copied only
-if it is still left over, and an empty list has no last id at all.
+"""The last id is in your result even when a merge has just used it up. It should be copied only if
+it is still left over, and an empty list has no last id at all.
 """
 
 

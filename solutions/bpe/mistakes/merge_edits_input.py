@@ -1,5 +1,5 @@
-"""You change the caller's list. Giving a list a second name would not copy it: build the result in
-a list of its own.
+"""You change the caller's list. Build the result in a list of its own; giving a list a second name
+does not copy it.
 """
 
 

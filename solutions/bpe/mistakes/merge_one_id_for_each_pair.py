@@ -1,5 +1,5 @@
-"""The second half of a merged pair stays in your result, and the last id gets lost. Perhaps you
-make one id for each neighbouring pair. A merge uses up both of its ids.
+"""The second half of a merged pair stays in your result. Perhaps you make one id for each
+neighbouring pair, which also loses the last id. A merge uses up both of its ids.
 """
 
 

@@ -1,5 +1,5 @@
-"""Your merge crashes when the list ends with the pair, or is empty. No id is left over then, so
-check before you copy one after the loop.
+"""Your merge crashes when the list ends with the pair, or is empty. No id is left over then.
+Perhaps you read one all the same, after the loop.
 """
 
 

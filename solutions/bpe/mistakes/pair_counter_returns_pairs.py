@@ -1,4 +1,4 @@
-"""You return a list of pairs. The answer is a dict from each pair to how often it occurs."""
+"""You return a list. The answer is a dict from each pair to how often it occurs."""
 
 
 def count_pairs(ids: list[int]) -> list[tuple[int, int]]:

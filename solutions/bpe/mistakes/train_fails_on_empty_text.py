@@ -1,5 +1,5 @@
-"""Training crashes on an empty text. It has no pairs, so the answer is an empty table. Perhaps
-something divides by its length, or reads its first id.
+"""Training crashes on an empty text. It has no pairs, so the answer is an empty table. Check what
+your code needs of the text before it looks for a pair.
 """
 
 from merge import merge

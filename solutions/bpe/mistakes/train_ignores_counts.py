@@ -1,5 +1,5 @@
-"""You merge the pair with the largest ids, however rare it is. Perhaps you compare the keys of the
-dict, so that the counts play no part.
+"""The pair that you merge is not the most frequent, but the one with the largest ids. Perhaps you
+compare the keys of the dict, so that the counts play no part.
 """
 
 from merge import merge

@@ -1,5 +1,5 @@
-"""You go on merging until no pair occurs twice, whatever vocab_size is. Training ends when the
-vocabulary is full, or no pair at all is left.
+"""You learn more merges than vocab_size has room for. Check what ends your loop: training ends when
+the vocabulary is full, or no pair at all is left.
 """
 
 from merge import merge

@@ -1,6 +1,6 @@
-"""Training crashes when the pairs run out. Every merge shortens the sequence, so a short text can
-shrink to one id before the vocabulary is full. Then there is no best pair to choose, and the merges
-so far are the answer.
+"""Training crashes when there is no pair to choose. A text of under two bytes has none, and a
+longer one can shrink to one id, so check in every round: when the pairs run out, the merges so far
+are the answer.
 """
 
 from merge import merge

@@ -1,5 +1,5 @@
-"""You take vocab_size for the number of merges. It is the size of the whole vocabulary, in which
-the 256 bytes already have their places.
+"""You learn far too many merges, as if vocab_size were their number. It is the size of the whole
+vocabulary, in which the 256 bytes already have their places.
 """
 
 from merge import merge

@@ -22,12 +22,19 @@ def test_every_occurrence(student, times):
 
 @pytest.mark.points(2)
 @pytest.mark.parametrize(
-    "ids",
-    [[5, 0, 7], [5, 5, 0, 0, 7], [0, 5, 7, 0, 7], [5, 0, 5, 0, 7], [15, 0, 5, 10, 5, 0, 50]],
+    ("ids", "pair"),
+    [
+        ([5, 0, 7], (5, 0)),
+        ([5, 5, 0, 0, 7], (5, 0)),
+        ([0, 5, 7, 0, 7], (5, 0)),
+        ([5, 0, 5, 0, 7], (5, 0)),
+        ([15, 0, 5, 10, 5, 0, 50], (5, 0)),
+        ([12, 3, 1, 23, 7], (1, 23)),  # the same digits, cut in another place
+    ],
 )
-def test_only_the_pair(student, reference, ids):
+def test_only_the_pair(student, reference, ids, pair):
     """The pair is replaced wherever it stands, and nothing that only resembles it."""
-    assert_starts_right(student, reference, ids, (5, 0), 256)
+    assert_starts_right(student, reference, ids, pair, 256)
 
 
 @pytest.mark.points(2)
