@@ -85,7 +85,7 @@ class Scoring:
 
     def attempt(self, exercise: str, set_up: SetUp, hidden: bool = True) -> Attempt:
         """Run an exercise's tests from the state that the notebook left."""
-        stand_ins = StandIns(self.assignment, self.server, set(set_up.stand_ins))
+        stand_ins = StandIns(self.assignment, exercise, self.server, set(set_up.stand_ins))
         link = Link(WIRE, stand_ins.send, self.suite.stubs, self.server.seconds)
         attempt = Attempt(exercise, set_up, link)
         self.server.start_afresh(set_up)
@@ -93,11 +93,7 @@ class Scoring:
             if test.exercise == exercise and (hidden or not test.hidden):
                 self._run(test, attempt)
         attempt.stood_in = [name for name in self.suite.stubs if stand_ins.used[name]]
-        listed = self.assignment.exercises[exercise].uses
-        others = (
-            name for name in attempt.stood_in if self.suite.stubs[name].exercise not in listed
-        )
-        attempt.is_own_work = not any(map(stand_ins.did_the_work, others))
+        attempt.is_own_work = not stand_ins.did_the_work()
         return attempt
 
     def _run(self, test: Test, attempt: Attempt) -> None:

@@ -11,8 +11,8 @@ from grader.checking.replay import outcome_of
 from grader.course.config import Assignment
 from grader.course.solutions import variants
 from grader.judge import trusted
-from grader.protocol.callee import Callee, accepts
-from grader.protocol.messages import Call, Returned, Unsendable
+from grader.protocol.callee import Callee
+from grader.protocol.messages import Call, OtherArguments, Returned, Unsendable
 from grader.protocol.plain import WireError
 from grader.protocol.stops import Stop, Stopped
 from grader.protocol.wire import WIRE, pack, unpack
@@ -34,16 +34,20 @@ def may_stand_in(assignment: Assignment, helper: str, exercise: str) -> bool:
 class StandIns:
     """Carries one attempt's requests to the student's code, and answers its calls back."""
 
-    def __init__(self, assignment: Assignment, server: CallServer, names: set[str]) -> None:
+    def __init__(
+        self, assignment: Assignment, exercise: str, server: CallServer, names: set[str]
+    ) -> None:
         self.assignment, self.server, self.names = assignment, server, names
+        listed = assignment.exercises[exercise].uses
+        self._unlisted = {name for name in names if assignment.exercise_of[name] not in listed}
         self.used: Counter[str] = Counter()  # on how many requests each was called
         self._passed_on: Counter[str] = Counter()  # on how many its result was the reply itself
         self._results: dict[str, object] = {}  # during the current request
         self._reference = trusted.load(assignment) if names else {}
 
-    def did_the_work(self, name: str) -> bool:
-        """Whether the student's function mostly just returned what this stand-in gave it."""
-        return self._passed_on[name] > self.used[name] / 2
+    def did_the_work(self) -> bool:
+        """Whether the student's function mostly just returned what an unlisted one gave it."""
+        return any(self._passed_on[name] > self.used[name] / 2 for name in self._unlisted)
 
     def send(self, request: bytes) -> bytes:
         self._results = {}
@@ -52,8 +56,8 @@ class StandIns:
         finally:
             self.used.update(self._results.keys())
         with contextlib.suppress(WireError, ValueError, RecursionError):
-            for name, result in self._results.items():
-                as_reply = WIRE.encode(Returned(result, ""))
+            for name in filter(self._unlisted.__contains__, self._results):
+                as_reply = WIRE.encode(Returned(self._results[name], ""))
                 self._passed_on[name] += outcome_of(WIRE, as_reply) == outcome_of(WIRE, reply)
         return reply
 
@@ -67,9 +71,9 @@ class StandIns:
             raise Stopped(Stop.GARBLED)
         before = pack(arguments)
         for functions, call in self._ways_to_call(Call(name, arguments, keywords)):
-            if accepts(functions[name], call):
-                with trusted.in_data_folder(self.assignment):
-                    reply = Callee(WIRE, functions).answer(call)
+            with trusted.in_data_folder(self.assignment):
+                reply = Callee(WIRE, functions).answer(call)
+            if not isinstance(reply, OtherArguments):
                 result = reply.value if isinstance(reply, Returned) else None
                 with contextlib.suppress(Exception):  # its class is part of the solution
                     changed = arguments if pack(arguments) != before else []

@@ -39,6 +39,9 @@ class Tag(enum.IntEnum):
     GIVEN = 8
 
 
+_TUPLE = Tag.TUPLE  # by far the most common, and an enum's attributes are slow to read
+
+
 @dataclass(frozen=True)
 class Given:
     """An argument that is no data, such as a function. protocol/stage.py makes it real."""
@@ -59,7 +62,7 @@ def refuse(value: object, *_: object) -> NoReturn:
 def simplify(marks: Sequence[object], number: Numbering, value: Any) -> object:
     """One level of `value` in the types that travel. `marks` has the form of each `Tag`."""
     if isinstance(value, tuple):
-        return [marks[Tag.TUPLE], *value]
+        return [marks[_TUPLE], *value]
     if isinstance(value, dict):
         return dict(value)
     if isinstance(value, set | frozenset):
@@ -89,7 +92,7 @@ def restore(handle: HandleMaker, items: list[Any]) -> object:
     """The reverse of `simplify`, for a list whose items are restored already."""
     if not items or type(tag := items[0]) is not Tag:
         return items
-    if tag is Tag.TUPLE:
+    if tag is _TUPLE:
         return tuple(items[1:])
     match items:
         case [Tag.SET | Tag.FROZENSET, *members]:

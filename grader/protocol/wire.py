@@ -3,7 +3,7 @@
 import itertools
 import socket
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,8 @@ from grader.protocol.plain import HandleMaker, Numbering, Tag, WireError
 LENGTH = struct.Struct("!I")  # comes before each message
 MOST_CONTAINERS = 200_000  # an empty one takes a byte to send and up to 200 to hold
 HARMLESS_BYTES = 4096  # a message this short cannot take much memory, so it skips the checks
+
+Build = Callable[[list[Any]], object]  # makes a container of its items
 
 _TAGS = tuple(Tag)
 _MARKS = [msgpack.ExtType(tag.value, b"") for tag in Tag]
@@ -34,30 +36,38 @@ def pack(value: object, number: Numbering = plain.refuse) -> bytes:
 
 def unpack(data: bytes, handle: HandleMaker = plain.refuse) -> Any:
     """Decode bytes from anyone: the outcome is plain data or a `WireError`."""
-    restore, containers = partial(plain.restore, handle), itertools.count()
-
-    def counted(build: Callable[[list[Any]], object], items: list[Any]) -> object:
-        if next(containers) > MOST_CONTAINERS:
-            raise WireError("too many containers")
-        return build(items)
-
+    to_list: Build = partial(plain.restore, handle)
+    to_dict: Build | None = None
     try:
-        if is_large := len(data) > HARMLESS_BYTES:
+        if len(data) > HARMLESS_BYTES:
             # msgpack allocates a list at the length that it claims, so first check the claims.
-            reader = msgpack.Unpacker()
+            reader, to_dict = msgpack.Unpacker(), _dict
             reader.feed(data)
             reader.skip()
+            if len(data) > MOST_CONTAINERS:
+                count = partial(_counted, itertools.count())
+                to_list, to_dict = partial(count, to_list), partial(count, to_dict)
         return msgpack.unpackb(
             data,
-            list_hook=partial(counted, restore) if is_large else restore,
-            object_pairs_hook=partial(counted, _dict) if is_large else None,
-            ext_hook=lambda code, _: _TAGS[code],
+            list_hook=to_list,
+            object_pairs_hook=to_dict,
+            ext_hook=_tag,
             max_ext_len=0,
             strict_map_key=False,
             unicode_errors="surrogatepass",
         )
     except Exception as error:
         raise WireError(f"not a value ({type(error).__name__})") from error
+
+
+def _tag(code: int, _: bytes) -> Tag:
+    return _TAGS[code]
+
+
+def _counted(containers: Iterator[int], build: Build, items: list[Any]) -> object:
+    if next(containers) > MOST_CONTAINERS:
+        raise WireError("too many containers")
+    return build(items)
 
 
 def _dict(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
