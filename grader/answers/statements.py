@@ -46,7 +46,8 @@ def statements_of(
     cell: int, module: str, source: str, translate: Translate = str
 ) -> list[Statement]:
     """The steps in which a cell is run."""
-    parts = re.split(_MARKER, source) if re.search(_MARKER + r"\n+%%", source) else [source]
+    has_magic = "%%" in source and re.search(_MARKER + r"\n+%%", source)
+    parts = re.split(_MARKER, source) if has_magic else [source]
     statements, lines_above = [], 0
     for part in parts:
         nodes = _steps("\n" * lines_above + part, translate)
@@ -120,7 +121,8 @@ def split(source: str, translate: Translate = str) -> Iterator[ast.stmt]:
     if script := as_function(source):
         yield script
         return
-    source = _WRAPPER.sub(lambda magic: "\n" * magic[0].count("\n"), source)
+    if "%" in source:  # the pattern is slow on a cell as long as the handout's set-up
+        source = _WRAPPER.sub(lambda magic: "\n" * magic[0].count("\n"), source)
     whole = _parse(source, 0, translate)
     if not isinstance(whole, SyntaxError):
         yield from whole

@@ -154,7 +154,7 @@ def _require_all_collected(assignment: Assignment, hidden: bool, items: list[pyt
 def _tests_written_in(path: Path) -> Iterator[tuple[ast.AST, ast.FunctionDef]]:
     """The functions that are marked with points, each with the module or class that holds it."""
     source = path.read_bytes()
-    if re.search(rb"(?m)^\s*@.*\bpoints\(", source):
+    if b"points(" in source and re.search(rb"(?m)^\s*@.*\bpoints\(", source):
         tree = parse(path)
         for owner in [tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))]:
             for node in ast.iter_child_nodes(owner):

@@ -1,7 +1,6 @@
 """The ipykernel in which a notebook runs."""
 
 import asyncio
-import base64
 import logging
 import os
 import socket
@@ -56,10 +55,10 @@ class Kernel(IPythonKernel):
     finished: asyncio.Future[Runner]
 
     async def do_execute(self, code: str, *_: Any, **__: Any) -> dict[str, Any]:
-        """Run a notebook. `code` is a `RunNotebook` message, in base64."""
+        """Run a notebook. `code` is a `RunNotebook` message, with a character for each byte."""
         assert self.shell is not None
         translate = self.shell.input_transformer_manager.transform_cell
-        runner = Runner(WIRE.decode(base64.b64decode(code)), self.tell, translate)
+        runner = Runner(WIRE.decode(code.encode("latin-1")), self.tell, translate)
         fix_random_seeds()
         if runner.order.pauses:
             stand_in_for_otter()
@@ -70,6 +69,9 @@ class Kernel(IPythonKernel):
         await runner.run_all(self.pause)
         self.finished.set_result(runner)
         return {"status": "ok", "execution_count": 1, "payload": [], "user_expressions": {}}
+
+    def _publish_execute_input(self, *_: object) -> None:
+        """Jupyter would echo the whole notebook to the judge, which has no use for it."""
 
     def _publish(self, cell: int, bundle: Bundle) -> None:
         content = {"data": bundle, "metadata": {"cell": cell}}

@@ -52,6 +52,7 @@ def main() -> None:
         libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
         sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # so print never fails
         gc.freeze()  # or each kernel's first collection would copy every page
+        gc.enable()  # the launcher turned it off, since imports make little garbage
         requests.send(WIRE.encode(confinement.warm))
         for _ in _requests(requests, kernels):
             request, descriptors, *_ = socket.recv_fds(requests, 4096, 3)

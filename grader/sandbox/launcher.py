@@ -44,7 +44,7 @@ class Launcher:
         # Import this copy of the engine, but nothing else from its folder, which may be a course.
         start = (
             "import sys; sys.path.insert(0, sys.argv.pop(1)); import grader; del sys.path[0]; "
-            "from grader.kernel.parent import main; main()"
+            "import gc; gc.disable(); from grader.kernel.parent import main; main()"
         )
         engine = Path(grader.__file__).parents[1]
         with theirs:

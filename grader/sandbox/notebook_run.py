@@ -1,11 +1,11 @@
 """Running a student's cells in a kernel, again if one of them takes the kernel down."""
 
 import asyncio
-import base64
 import concurrent.futures.thread  # noqa: F401  # or each fork would import it
 import contextlib
 import logging
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -14,6 +14,7 @@ import psutil
 import zmq
 import zmq.asyncio
 from jupyter_client.asynchronous.client import AsyncKernelClient
+from jupyter_client.session import Session
 from nbclient import NotebookClient
 
 from grader.answers.search import Stub
@@ -45,6 +46,8 @@ GRACE = 0.5  # seconds in which the kernel may stop a statement by itself
 START_SECONDS = 10  # for the kernel to reach the first statement
 MOST_NOTES = 20
 MOST_SKIPPED = 100_000  # more can only come from forged messages
+# To send a long message without copying it, ZeroMQ would start a thread and a second context.
+_SESSION = Session(key=b"", check_pid=False, copy_threshold=sys.maxsize)
 
 
 @dataclass
@@ -113,7 +116,7 @@ class NotebookRun:
             keeps_outputs=self.answers is not None,
             answers=[index for index, cell in enumerate(self.cells) if cell.label in labels],
         )
-        return base64.b64encode(WIRE.encode(order)).decode()
+        return WIRE.encode(order).decode("latin-1")
 
     async def _execute(self, kernel: KernelProcess, order: str) -> bool:
         """Have nbclient run the order. Jupyter's messages can be forged, so none is believed."""
@@ -128,8 +131,9 @@ class NotebookRun:
         client = NotebookClient(nbformat.from_dict({"cells": [cell]}), record_timing=False)
         client.iopub_timeout = ARRIVAL_SECONDS
         client.log = logging.Logger("unheard", logging.CRITICAL)
-        client.kc = AsyncKernelClient(context=context, transport="ipc", ip=address, **CHANNELS)
-        client.kc.session.key = b""
+        client.kc = AsyncKernelClient(
+            context=context, session=_SESSION, transport="ipc", ip=address, **CHANNELS
+        )
         running = asyncio.create_task(client.async_execute_cell(cell, 0))
         try:
             has_run = await asyncio.to_thread(self._follow, kernel)

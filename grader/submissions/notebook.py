@@ -147,4 +147,5 @@ def _refuse_conflict(name: str, content: bytes) -> None:
 
 def _tidy(source: str) -> str:
     """Unix line ends, and no lone surrogate, which no file or report could hold."""
-    return re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff")).encode(errors="replace").decode()
+    source = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return source.encode(errors="replace").decode()

@@ -154,7 +154,7 @@ def _read(names: list[str], files: Files, assignment: Assignment) -> Work:
         for cell in cells:
             cell.module = module
         code = "\n".join(cell.source for cell in cells if cell.is_code)
-        for other in _IMPORT.findall(code) if "%%writefile" not in code else ():
+        for other in _IMPORT.findall(code) if len(files) > 1 and "%%writefile" not in code else ():
             path = str(folder / f"{other}.py")
             if path in files and path not in seen and other not in sys.stdlib_module_names:
                 seen.add(path)

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from support import REPO, run_grader
 from toy import with_tests
 
-from grader.cli import init
+from grader.cli.init import init
 from grader.course.config import AssignmentTable, CourseTable, Exercise, load_course
 from grader.errors import UserError
 
