@@ -27,6 +27,7 @@ from grader.result import Result
 GRADER = Path(sys.executable).with_name("grader")
 PEERS = {"nbgrader": "0.9.6", "otter-grader": "7.0.0"}
 SHARED = ["hypothesis", "ipykernel", "ipython", "nbclient"]  # the same versions for all three
+OUR_CACHE = HOME / "cache"
 PEERS_BIN = HOME / "peers" / "bin"
 PEERS_TESTS = HOME / "tests"  # Hypothesis mines no constants from a folder of this name
 PEERS_ENV = {
@@ -92,8 +93,14 @@ def grade_command(notebooks: Path, out: Path, jobs: int, assignment: str = BPE.n
     return [GRADER, "grade", assignment, notebooks, "--out", out, "--jobs", str(jobs)]
 
 
+def empty_our_cache() -> None:
+    """Remove all that the grader keeps of a course. Hypothesis's tables stay, as the peers' do."""
+    shutil.rmtree(OUR_CACHE / "bpe-grader" / "courses", ignore_errors=True)
+
+
 def run_ours(notebooks: Path, out: Path, jobs: int) -> tuple[Cost, Verdicts]:
-    cost, verdicts = measure(grade_command(notebooks, out, jobs)), {}
+    environment = {"XDG_CACHE_HOME": str(OUR_CACHE)}
+    cost, verdicts = measure(grade_command(notebooks, out, jobs), env=environment), {}
     for path in out.glob("students/*/result.json"):
         result = Result.model_validate_json(path.read_bytes())
         for exercise in result.exercises:
