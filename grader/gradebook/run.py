@@ -72,7 +72,7 @@ def grade_and_save(
             else:
                 yield submission.student, work.files
 
-    with open_judge(assignment, hidden=True) as judge:
+    with open_judge(assignment, hidden=True, version=version) as judge:
         if scheduler:
             from grader.cluster.dispatch import grade_on_cluster
 

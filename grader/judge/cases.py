@@ -18,12 +18,13 @@ class CaseRunner:
     _error: BaseException | None
 
     def __init__(self) -> None:
-        self._saved_arguments: dict[str, dict[str, Any]] = {}
+        # The arguments of each case that has run, and has no fixture but ours.
+        self.without_set_up: dict[str, dict[str, Any]] = {}
 
     def run(self, case: pytest.Function, body: Body) -> None:
         """Set up the case's fixtures and call `body`. Raises whatever went wrong."""
-        if case.nodeid in self._saved_arguments:
-            body(_fresh(case, self._saved_arguments[case.nodeid]))
+        if case.nodeid in self.without_set_up:
+            body(self.without_set_up[case.nodeid])
             return
         self._body, self._error = body, None
         case.ihook.pytest_runtest_protocol(item=case, nextitem=None)
@@ -34,12 +35,12 @@ class CaseRunner:
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> Literal[True]:
         wanted = inspect.signature(pyfuncitem.obj).parameters
         arguments = {name: value for name, value in pyfuncitem.funcargs.items() if name in wanted}
-        self._body(_fresh(pyfuncitem, arguments))
+        self._body(arguments)
         # If there is no fixture to set up next time, skip pytest, which costs more than the test.
         parameters = _parameters(pyfuncitem)
         literal = {name for name, value in parameters.items() if arguments.get(name) is value}
         if set(pyfuncitem.fixturenames) <= literal | _OUR_FIXTURES | (_THEIR_NEEDS - wanted.keys()):
-            self._saved_arguments[pyfuncitem.nodeid] = arguments
+            self.without_set_up[pyfuncitem.nodeid] = arguments
         return True
 
     @pytest.hookimpl(tryfirst=True)
@@ -57,7 +58,7 @@ def _parameters(case: pytest.Function) -> dict[str, Any]:
     return case.callspec.params if hasattr(case, "callspec") else {}
 
 
-def _fresh(case: pytest.Function, arguments: dict[str, Any]) -> dict[str, Any]:
+def fresh(case: pytest.Function, arguments: dict[str, Any]) -> dict[str, Any]:
     """A case runs many times, and may use up a parameter, as with `lines.pop(0)` for `input`."""
     return arguments | {
         name: copy.deepcopy(value)

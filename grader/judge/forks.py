@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
@@ -65,5 +66,7 @@ def _fork(work: Callable[[Job], Outcome], job: Job, writer: Connection) -> int:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to deal with
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # tests and mistakes may print
         writer.send(work(job))
+    except Exception:
+        traceback.print_exc()
     finally:
         os._exit(0)

@@ -6,7 +6,7 @@ import resource
 import signal
 import time
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import psutil
@@ -15,7 +15,8 @@ from grader.checking.values import printable
 from grader.course.config import Assignment
 from grader.course.stubs import read_stubs
 from grader.errors import CannotGrade, Unreadable
-from grader.judge.catalogue import Catalogue, Tables
+from grader.judge.cache import Cache
+from grader.judge.catalogue import Catalogue
 from grader.judge.feedback import Feedback
 from grader.judge.forks import count_cores, in_forks
 from grader.judge.rehearsal import rehearse
@@ -42,20 +43,24 @@ Job = tuple[str, Files] | tuple[str, Files, str | None]  # the arguments of `Jud
 class Judge:
     """Holds all that does not depend on the student, ready for the forks to inherit."""
 
-    def __init__(self, assignment: Assignment, launcher: Launcher, hidden: bool, in_depth: bool):
+    secrets: Sequence[Path] = ()  # besides the course
+
+    def __init__(
+        self, assignment: Assignment, launcher: Launcher, hidden: bool, in_depth: bool, cache: Cache
+    ) -> None:
         self.assignment, self.launcher = assignment, launcher
         self.hidden, self.in_depth = hidden, in_depth
         self.stubs = read_stubs(assignment)
         self.suite = Suite(assignment, self.stubs, hidden)
-        self.catalogue = Catalogue(assignment, rehearse(self.suite))
-        self.tables = self.catalogue.tables  # what one fork works out, the next inherits
+        self.catalogue = Catalogue(assignment, rehearse(self.suite, cache), cache)
+        self.secrets = [cache.folder]
         self.max_score = sum(test.points for test in self.suite.tests)
         self.by_hand = HandMarked(assignment, wanted=hidden)
         launcher.wait_until_warm()
 
     def require_confinement(self, paths: Iterable[Path]) -> None:
         """Raise `UserError` if a student's code could read the course or these paths."""
-        require_confinement(self.launcher, self.assignment, paths)
+        require_confinement(self.launcher, self.assignment, [*paths, *self.secrets])
 
     def grade(self, student: str, files: Files, chosen: str | None = None) -> Result:
         """One student's result: for the `chosen` file, or else the one with their work."""
@@ -64,17 +69,11 @@ class Judge:
 
     def grade_all(self, submissions: Iterable[Job], jobs: int | None = None) -> Iterator[Result]:
         """Each student's result, as they finish. It forks, so run no threads meanwhile."""
-        tables = self.tables
-
-        def work(job: Job) -> tuple[Result, Tables]:
-            inherited = set(tables)
-            return self._in_fork(*job), {key: tables[key] for key in tables.keys() - inherited}
-
-        for (student, *_), outcome in in_forks(work, submissions, jobs or count_cores()):
-            died = "The grader's process died, perhaps for lack of memory. Grade it again."
-            result, new_tables = outcome or (self.without_score(student, "grader-error", died), {})
-            tables.update(new_tables)
-            yield result
+        died = "The grader's process died, perhaps for lack of memory. Grade it again."
+        for (student, *_), result in in_forks(
+            lambda job: self._in_fork(*job), submissions, jobs or count_cores()
+        ):
+            yield result or self.without_score(student, "grader-error", died)
 
     def without_score(self, student: str, status: Status, *notes: str) -> Result:
         return Result(

@@ -47,7 +47,7 @@ class Property:
     def __init__(self, test: Any, seed: int) -> None:
         self._test = hypothesis.seed(seed)(test)
         self._body = test.hypothesis.inner_test
-        self._examples: list[bytes] | None = None  # smallest first; None if it must run live
+        self.examples: list[bytes] | None = None  # smallest first; None if it must run live
 
     def record(self, fixtures: Arguments) -> None:
         """Run it under Hypothesis, against the reference, and keep its examples if they replay."""
@@ -61,22 +61,28 @@ class Property:
             recorded[frozen] = size
 
         self._search(fixtures, keep)
-        self._examples = sorted(recorded, key=recorded.__getitem__)
+        self.examples = sorted(recorded, key=recorded.__getitem__)
         try:
-            self.replay(fixtures)
+            for run in self.runs(fixtures):
+                run()
         except Exception:  # it draws as it goes, as with st.data()
-            self._examples = None
+            self.examples = None
 
-    def replay(self, fixtures: Arguments) -> None:
-        """Raise what the first failing example raises."""
-        if self._examples is not None:
-            for example in self._examples:
-                self._body(**fixtures, **pickle.loads(example))  # our own bytes, and a fresh copy
-            return
-        failures: list[Exception] = []
-        self._find_failures(fixtures, failures.append, runs_after_failure=0)
-        if failures:
-            raise failures[0]
+    def runs(self, fixtures: Arguments) -> list[Callable[[], None]]:
+        """One for each recorded example, or else one for them all."""
+
+        def replay(example: bytes) -> None:
+            self._body(**fixtures, **pickle.loads(example))  # our own bytes, and a fresh copy
+
+        def live() -> None:
+            failures: list[Exception] = []
+            self._find_failures(fixtures, failures.append, runs_after_failure=0)
+            if failures:
+                raise failures[0]
+
+        if self.examples is None:
+            return [live]
+        return [functools.partial(replay, example) for example in self.examples]
 
     def shrink(self, fixtures: Arguments, on_failure: Callable[[Exception], None]) -> None:
         """Look for smaller failing examples. Raises `Flaky` if the code has state."""

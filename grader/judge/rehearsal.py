@@ -3,6 +3,8 @@
 import contextlib
 import io
 import time
+from functools import partial
+from typing import Any, NamedTuple
 
 import pytest
 
@@ -12,9 +14,18 @@ from grader.checking.proxy import Link, number_of
 from grader.checking.replay import RecordedCall
 from grader.errors import UserError
 from grader.judge import trusted
+from grader.judge.cache import Cache
 from grader.judge.cases import Body
 from grader.judge.collection import Test
+from grader.judge.forks import in_forks
 from grader.judge.suite import Suite
+from grader.judge.transcripts import (
+    Transcript,
+    clocks_watched,
+    transcribe,
+    unwatched,
+    variables_under,
+)
 from grader.protocol.callee import LISTENERS
 from grader.protocol.codec import kind_of
 from grader.protocol.messages import Staged
@@ -22,18 +33,93 @@ from grader.protocol.wire import WIRE
 
 PLAIN_DATA = "note that a namedtuple or the like arrives as its base, and an object as a handle"
 
+Key = tuple[str, int]  # a case, and the number of one of its runs
+Transcripts = dict[Key, Transcript | None]
 
-def rehearse(suite: Suite) -> dict[str, list[RecordedCall]]:
-    """Generate the examples and time each test. Returns the calls that each exercise's tests make.
+
+class Preparation(NamedTuple):
+    """The slow part of a rehearsal, which can be kept."""
+
+    examples: dict[str, list[bytes] | None]  # of each property, by case
+    backwards: dict[Key, int]  # the hash of each transcript, when the tests run in reverse order
+
+
+def rehearse(suite: Suite, cache: Cache | None = None) -> dict[str, list[RecordedCall]]:
+    """Fill in the suite and time each test. Returns the calls that each exercise's tests make.
 
     Raises `UserError` if the reference fails a test.
     """
-    exercises = suite.assignment.exercises if suite.has_reference else []
+    if not suite.has_reference:
+        return {}
+    for case in (case for test in suite.tests for case in test.cases):
+        if hasattr(case.function, "hypothesis"):
+            from grader.judge.properties import Property
+
+            suite.properties[case.nodeid] = Property(case.function, suite.assignment.seed)
+    prepare = partial(_prepare_in_a_fork, suite)
+    examples, backwards = cache.remember("preparation", prepare) if cache else prepare()
+    for name, recorded in suite.properties.items():
+        recorded.examples = examples[name]
+    forwards: Transcripts = {}
     with contextlib.redirect_stdout(io.StringIO()):
-        return {exercise: _rehearse(suite, exercise) for exercise in exercises}
+        calls = {name: _rehearse(suite, name, forwards) for name in suite.assignment.exercises}
+    # Tests that draw random inputs, or share state, ask other things in another order. Then no
+    # body is skipped, since any might be the one that another depends on.
+    if all(_hash(forwards.get(key)) == seen for key, seen in backwards.items()):
+        for key, transcript in forwards.items():
+            if transcript and key in backwards and key[0] in suite.runner.without_set_up:
+                suite.transcripts[key] = transcript
+    return calls
 
 
-def _rehearse(suite: Suite, exercise: str) -> list[RecordedCall]:
+def _prepare_in_a_fork(suite: Suite) -> Preparation:
+    """A fork leaves no trace in the tests' state, which is then the same with a kept result."""
+    if not any(test.hidden for test in suite.tests):  # one student's check, which has no property
+        return Preparation({}, {})
+    ((_, outcome),) = in_forks(_prepare, [suite], 1)
+    if not isinstance(outcome, Preparation):
+        raise outcome or UserError(f"{suite.assignment.root}: a test or solution ended Python.")
+    return outcome
+
+
+def _prepare(suite: Suite) -> Preparation | UserError:
+    try:
+        for test in suite.tests:
+            for case in test.cases:
+                if recorded := suite.properties.get(case.nodeid):
+                    _require_pass(suite, test, case, suite.reference_link, recorded.record)
+    except UserError as error:
+        return error
+    examples = {name: recorded.examples for name, recorded in suite.properties.items()}
+    return Preparation(examples, _backwards(suite))
+
+
+def _backwards(suite: Suite) -> dict[Key, int]:
+    """Run all in reverse order. There is no transcript if a test then fails, or keeps a value."""
+    hashes, folder = {}, suite.assignment.root / "tests"
+    before = variables_under(folder)
+    link = Link(WIRE, unwatched(trusted.replies(suite.assignment)), suite.stubs)
+    suite.reference_link.send = unwatched(suite.reference_link.send)
+
+    def body(case: pytest.Function, arguments: dict[str, Any]) -> None:
+        for number, run in reversed(list(enumerate(suite.runs(case, arguments)))):
+            with clocks_watched() as clocks:
+                transcript = transcribe(link, run)
+            if transcript and not clocks:
+                hashes[case.nodeid, number] = _hash(transcript)
+
+    for test in reversed(suite.tests):
+        for case in reversed(test.cases):
+            if suite.run_case(test, case, link, partial(body, case)):
+                return {}
+    return hashes if variables_under(folder) == before else {}
+
+
+def _hash(transcript: Transcript | None) -> int:
+    return hash(transcript and tuple(transcript.exchanges))
+
+
+def _rehearse(suite: Suite, exercise: str, transcripts: Transcripts) -> list[RecordedCall]:
     reference = trusted.replies(suite.assignment)
     calls: list[RecordedCall] = []
     made: set[int] = set()  # the handles in the recorded replies
@@ -49,26 +135,21 @@ def _rehearse(suite: Suite, exercise: str) -> list[RecordedCall]:
             made.update(WIRE.handles(reply))
         return reply
 
+    def body(case: pytest.Function, arguments: dict[str, Any]) -> None:
+        for number, run in enumerate(suite.runs(case, arguments)):
+            transcripts[case.nodeid, number] = transcribe(link, run)
+
     link = Link(WIRE, send, suite.stubs)
     for test in (test for test in suite.tests if test.exercise == exercise):
-        for case in (case for case in test.cases if hasattr(case.function, "hypothesis")):
-            from grader.judge.properties import Property
-
-            recorded = suite.properties[case.nodeid] = Property(
-                case.function, suite.assignment.seed
-            )
-            _require_pass(suite, test, case, suite.reference_link, recorded.record)
         started = time.process_time()
         for case in test.cases:
-            _require_pass(suite, test, case, link)
+            _require_pass(suite, test, case, link, partial(body, case))
             suite.operations[case.nodeid] = link.operations
         test.reference_seconds = time.process_time() - started
     return calls
 
 
-def _require_pass(
-    suite: Suite, test: Test, case: pytest.Function, link: Link, body: Body | None = None
-) -> None:
+def _require_pass(suite: Suite, test: Test, case: pytest.Function, link: Link, body: Body) -> None:
     if not (error := suite.run_case(test, case, link, body)):
         return
     cause = f"{type(error).__name__}: {error}"

@@ -13,9 +13,10 @@ from grader.checking.proxy import Link
 from grader.checking.records import Failure
 from grader.course.config import Assignment
 from grader.judge import trusted
-from grader.judge.cases import Body, CaseRunner
+from grader.judge.cases import Body, CaseRunner, fresh
 from grader.judge.collection import Test, collect
 from grader.judge.fixtures import LINKS
+from grader.judge.transcripts import Run, Transcript
 from grader.protocol.wire import WIRE
 from grader.system.timer import cpu_limit
 
@@ -33,13 +34,14 @@ class Suite:
         self.assignment, self.stubs = assignment, stubs
         self.properties: dict[str, Property] = {}  # by case; the rehearsal fills it
         self.operations: dict[str, set[object]] = {}  # likewise: see `Link.may_operate`
+        self.transcripts: dict[tuple[str, int], Transcript] = {}  # likewise, by case and run
         self._describe = trusted.describer(assignment)
-        self._runner = CaseRunner()
+        self.runner = CaseRunner()
         if hidden:
             from grader.judge.properties import configure_hypothesis
 
             configure_hypothesis()
-        self.tests = collect(assignment, hidden, self._runner)
+        self.tests = collect(assignment, hidden, self.runner)
         self.has_reference = hidden or assignment.solutions.is_dir()
         cached = trusted.CachedReference(
             trusted.replies(assignment) if self.has_reference else bytes
@@ -70,7 +72,7 @@ class Suite:
                 warnings.catch_warnings(action="ignore"),
                 trusted.in_data_folder(self.assignment),
             ):
-                self._runner.run(case, body or functools.partial(self._call, case))
+                self.runner.run(case, body or functools.partial(self._call, case, link))
         except KeyboardInterrupt:
             raise
         except pytest.fail.Exception as failed:
@@ -80,8 +82,19 @@ class Suite:
             return error
         return None
 
-    def _call(self, case: pytest.Function, arguments: dict[str, Any]) -> None:
-        if case.nodeid in self.properties:
-            self.properties[case.nodeid].replay(arguments)
-        elif case.obj(**arguments) is not None:
-            raise TypeError("a test must assert, and not return or await anything")
+    def runs(self, case: pytest.Function, arguments: dict[str, Any]) -> list[Run]:
+        """The runs of a case's body: one, or one for each example of a property."""
+
+        def run() -> None:
+            if case.obj(**fresh(case, arguments)) is not None:
+                raise TypeError("a test must assert, and not return or await anything")
+
+        recorded = self.properties.get(case.nodeid)
+        return recorded.runs(fresh(case, arguments)) if recorded else [run]
+
+    def _call(self, case: pytest.Function, link: Link, arguments: dict[str, Any]) -> None:
+        for number, run in enumerate(self.runs(case, arguments)):
+            if transcript := self.transcripts.get((case.nodeid, number)):
+                transcript.follow(link, run)
+            else:
+                run()

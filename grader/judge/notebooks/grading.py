@@ -40,7 +40,6 @@ class NotebookJudge(Judge):
         }
         self.max_score = sum(test.written.points for each in self.tests.values() for test in each)
         self.by_hand = HandMarked(assignment, wanted=hidden)
-        self.tables = {}  # a notebook has no catalogue of mistakes
         self._data = self.source.read(self.source.data)
         self._private_data = self.source.read(self.source.private_data) if hidden else {}
         self._usual_skips: set[tuple[str, int]] = set()  # the solution's: a cell's source, a line

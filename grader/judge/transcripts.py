@@ -1,0 +1,124 @@
+"""Passing a test without running its body, when the student's replies are the reference's."""
+
+import pickle
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from grader.checking.proxy import Link
+from grader.protocol.codec import Send, kind_of
+from grader.protocol.messages import Staged
+from grader.protocol.stops import Stopped
+from grader.protocol.wire import WIRE
+from grader.system.timer import TimeUp
+
+Run = Callable[[], None]  # a test's body, with the arguments of one case or one example
+
+# The built-in modules and functions through which a test could tell how long a call took.
+_CLOCKS = {"time", "posix", "resource", "select", "_signal", "_thread", "now", "utcnow", "today"}
+
+
+class Transcript(NamedTuple):
+    """What one run of a test's body asked the reference, on its way to passing."""
+
+    exchanges: list[tuple[bytes, bytes]]  # each request, and its reply
+    result_types: dict[str, str]
+
+    def follow(self, link: Link, run: Run) -> None:
+        """Do what `run` does, but run it only if some reply differs from the reference's.
+
+        The student's code gets the same requests either way, once each and in the same order. One
+        is sent only after the reply before it has matched, since it may contain that reply.
+        """
+        for number, (request, expected) in enumerate(self.exchanges):
+            reply: bytes | BaseException
+            try:
+                reply = link.send(request)
+            except (Stopped, TimeUp) as stop:
+                reply = stop
+            if reply != expected:
+                return _resume(link, run, deque([*self.exchanges[:number], (request, reply)]))
+        link.result_types |= self.result_types
+
+
+def _resume(link: Link, run: Run, received: deque[tuple[bytes, bytes | BaseException]]) -> None:
+    """Run a body whose first requests have been answered already."""
+
+    def send(request: bytes) -> bytes:
+        if not (received and received[0][0] == request):
+            return live(request)
+        if isinstance(reply := received.popleft()[1], BaseException):
+            raise reply
+        return reply
+
+    live, link.send = link.send, send
+    try:
+        run()
+    finally:
+        link.send = live
+
+
+def transcribe(link: Link, run: Run) -> Transcript | None:
+    """Run a body. It has no transcript if it needs objects, or lends something of the test's."""
+    exchanges: list[tuple[bytes, bytes]] = []
+
+    def send(request: bytes) -> bytes:
+        exchanges.append((request, reply := live(request)))
+        return reply
+
+    live, link.send, link.result_types = link.send, send, {}
+    try:
+        run()
+    finally:
+        link.send = live
+    is_plain = not any(
+        kind_of(request) is Staged or WIRE.handle_mark in request + reply
+        for request, reply in exchanges
+    )
+    return Transcript(exchanges, dict(link.result_types)) if exchanges and is_plain else None
+
+
+@contextmanager
+def clocks_watched() -> Iterator[set[str]]:
+    """The clocks that the code within reads. A test that reads one may judge more than replies."""
+    clocks: set[str] = set()
+
+    def note(_: object, event: str, function: Any) -> None:
+        if event == "c_call":
+            clocks.update(_CLOCKS & {function.__module__, function.__name__})
+
+    sys.setprofile(note)
+    try:
+        yield clocks
+    finally:
+        sys.setprofile(None)
+
+
+def unwatched(send: Send) -> Send:
+    """`send`, which `clocks_watched` then neither sees nor slows down."""
+
+    def quick(request: bytes) -> bytes:
+        watcher = sys.getprofile()
+        sys.setprofile(None)
+        try:
+            return send(request)
+        finally:
+            sys.setprofile(watcher)
+
+    return quick
+
+
+def variables_under(folder: Path) -> list[bytes]:
+    """The values in that folder's modules and in their classes, to tell whether any has changed."""
+    values = []
+    for module in list(sys.modules.values()):
+        if Path(getattr(module, "__dict__", {}).get("__file__") or "").is_relative_to(folder):
+            classes = [value for value in vars(module).values() if isinstance(value, type)]
+            for owner in (module, *classes):
+                for name, value in list(vars(owner).items()):
+                    with suppress(Exception):  # such as a module, which cannot be pickled
+                        values += [] if name.startswith("__") else [pickle.dumps(value)]
+    return values
