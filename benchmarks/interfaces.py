@@ -18,8 +18,10 @@ from benchmarks import marking
 from benchmarks.classroom import BPE, write_class
 from benchmarks.graders import (
     GRADER,
+    OUR_CACHE,
     RUN_PEER,
     course_tests,
+    empty_our_cache,
     grade_command,
     install_peers,
     versions,
@@ -47,9 +49,14 @@ class Setup:
         return Cost(*map(statistics.median, zip(*costs)))
 
     def grade(self, notebooks: Path, assignment: str = BPE.name) -> Cost:
-        return self.median(
-            lambda: measure(grade_command(notebooks, self.new_path(), self.jobs, assignment))
-        )
+        """A first run: nothing of the course is in the cache."""
+
+        def run() -> Cost:
+            empty_our_cache()
+            command = grade_command(notebooks, self.new_path(), self.jobs, assignment)
+            return measure(command, env={"XDG_CACHE_HOME": str(OUR_CACHE)})
+
+        return self.median(run)
 
     def graded_class(self) -> tuple[Path, Path]:
         notebooks, out = write_class(self.new_path(), self.size), self.new_path()
