@@ -67,6 +67,7 @@ def measures(function: dict[str, Any], result: ExerciseResult) -> dict[str, bool
         }
     ranges = {f"cell {FIRST_OWN_CELL + n}": first for n, (first, _) in enumerate(function["lines"])}
     lines = [ranges[one.cell] + one.line - 1 for one in result.suspects if one.cell in ranges]
+    not_false = function["true_names"] + function.get("vague_names", [])
     named = any(name in function["true_names"] for name in names)
     located = any(line in function["faulty_lines"] for line in lines)
     return {
@@ -75,7 +76,7 @@ def measures(function: dict[str, Any], result: ExerciseResult) -> dict[str, bool
         "named truly": named,
         "shown a faulty line": located,
         "named truly, or shown a faulty line": named or located,
-        "given a false name": any(name not in function["true_names"] for name in names),
+        "given a false name": any(name not in not_false for name in names),
         "shown lines, none of them faulty": bool(result.suspects) and not located,
     }
 

@@ -142,7 +142,8 @@ class Examination:
                 clues.excerpts.append(Excerpt(first, around, printable(advice, 100)))
                 suspects.append(Suspect(cell, line, code.strip()))
         left = [pair for pair in failing if pair[0].request not in self._explained]
-        self._note(wrong_type(self._samples(left)))
+        if not self.slips:  # or the wrong type may well come from the slip that has been named
+            self._note(wrong_type(self._samples(left)))
         self._note(CHANGES_ARGUMENT if any(starmap(self._changes_argument, left)) else None)
         return suspects
 
@@ -156,7 +157,8 @@ class Examination:
             if lead:
                 advice.setdefault(lead.line, lead.advice)
             causes = CONCLUSIVE | OF_TYPE if lead and lead.advice == CONDITION else CONCLUSIVE
-            if slip and lead and lead.edit >= 0 and slip.name not in causes:
+            # On a few odd calls, an edit can be right by chance.
+            if slip and lead and lead.edit >= 0 and slip.name not in causes and kind is wrong[0]:
                 slip = slip_repaired(self.lab, kind, right, lead.edit) or slip
             self._note(slip)
         return advice

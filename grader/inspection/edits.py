@@ -130,9 +130,9 @@ def _in_role(node: ast.expr, parent: ast.AST, field: str, names: list[str]) -> I
     is_bound = isinstance(parent, ast.Call) and getattr(parent.func, "id", "") == "range"
     is_length = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "len"
     if field == "slice" and isinstance(node, ast.Constant):  # `items[1]` for `items[i + 1]`
-        yield from (
-            (Fault.FIXED_POSITION, ast.BinOp(_name(name), ast.Add(), node)) for name in names
-        )
+        for name in map(_name, names):
+            yield Fault.FIXED_POSITION, ast.BinOp(name, ast.Add(), node)
+            yield Fault.FIXED_POSITION, name
     elif not isinstance(node, ast.Slice) and (
         is_length or field in ("slice", "lower", "upper") or (is_bound and field == "args")
     ):

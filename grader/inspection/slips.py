@@ -200,11 +200,11 @@ def _best_of_nothing(scene: Scene, call: ast.Call) -> Found:
     below = range((call.end_lineno or 0) + 1, (scene.function.end_lineno or 0) + 1)
     if any(line in below for line in scene.ran):  # so this is not its first turn
         return "no_stop_when_empty", (
-            f"Your loop has no stop for when {items} runs out. Its first turns work, but it goes "
-            f"on when nothing is left for {best} to choose from. Check for that on every turn."
+            f"On a later turn of your loop {items} is empty, and {best} has nothing to choose "
+            "from. If it may run out, test for that on every turn. If not, look at what updates it."
         )
     return "no_stop_when_empty", (
-        f"Nothing stops your code when {items} is empty, and {best} then has nothing to choose "
+        f"Your code reaches {best} even when {items} is empty, and there is nothing to choose "
         "from. Decide what the result should be in that case, and check for it first. If it should "
         "not be empty yet, look at what fills it."
     )
