@@ -124,7 +124,8 @@ class NotebookRun:
         # JSON may take six bytes for a character.
         context.setsockopt(zmq.MAXMSGSIZE, MB // 16 if self.answers is None else 7 * MOST_IN_ONE)
         context.setsockopt(zmq.RCVHWM, 4)
-        context.setsockopt(zmq.RECONNECT_IVL, -1)
+        # Never reconnect. With -1, ZeroMQ aborts us if the kernel ends between a message's parts.
+        context.setsockopt(zmq.RECONNECT_IVL, 10**9)
         context.setsockopt(zmq.SNDTIMEO, 0)  # or a send to a dead kernel would wait for ever
         address = f"{kernel.scratch.sockets}/kernel"
         cell = nbformat.from_dict({"cell_type": "code", "source": order, "metadata": {}})
