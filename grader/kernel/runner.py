@@ -3,14 +3,13 @@
 import inspect
 import itertools
 import os
+import resource
 import sys
 import time
 import types
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-
-import psutil
 
 from grader.answers.needs import Needs
 from grader.answers.search import Answers, Stub
@@ -33,7 +32,7 @@ from grader.system.timer import TimeUp, cpu_limit
 SHARE_AFTER_TIMEOUT = 1 / 20  # of that limit, for each of them
 OVERDRAFT = 2  # once the limit is spent so many times over, only definitions run
 DRAWING_SHARE = 2  # times that limit, for drawing the answers' outputs, and again for the others
-CROWDED_BYTES = 200 * 2**20  # a kernel that holds more after a timeout is replaced
+CROWDED_KB = 200 * 1024  # a kernel that has held more is replaced after a timeout
 
 
 class Runner:
@@ -147,7 +146,8 @@ class Runner:
                 yield
         except (TimeUp, MemoryError) as error:
             self.tell(Exhausted([]))
-            if isinstance(error, MemoryError) or psutil.Process().memory_info().rss > CROWDED_BYTES:
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss  # /proc is closed to a kernel
+            if isinstance(error, MemoryError) or peak > CROWDED_KB:
                 os._exit(0)  # the judge starts again without this statement, which frees its memory
         except BaseException as error:
             self.tell(describe_skip(place, error))
