@@ -42,7 +42,7 @@ class KernelProcess:
         self.clock = Clock()
         self.time_limit = float("inf")  # on `clock`
         self.is_flooding: Callable[[], bool] = lambda: False
-        self._why_ended = Stopped(Stop.CRASHED)
+        self._why_ended, self._why_late = Stopped(Stop.CRASHED), Stopped(Stop.TOO_SLOW)
         self._pause = self._next_look = 0.0
         self._next_inspection = time.monotonic() + INSPECTION_SECONDS
         with contextlib.ExitStack() as self._exits:
@@ -87,6 +87,7 @@ class KernelProcess:
     def allow(self, seconds: float) -> None:
         """From now, wait only until the kernel has used so much more time."""
         self.time_limit = self.clock.read() + seconds
+        self._why_late = Stopped(Stop.TOO_SLOW)
 
     def send(self, line: socket.socket, data: bytes) -> None:
         """Send a message to a peer that may never read it."""
@@ -141,12 +142,13 @@ class KernelProcess:
                     # A server that has replied during the look is asleep only to wait for us.
                     if not is_ready and self._is_asleep() and not (for_reply and watched.poll(0)):
                         self.clock.charge(self._pause)
-                    excess = self._look()
+                    self._look()
                 # If messages wait, the time may have gone on statements we have yet to hear of.
                 is_behind = line is self.control and watched.poll(0)
                 if self.is_overdue or (self.clock.read() > self.time_limit and not is_behind):
-                    # Too many processes use up the time as well, but that is not the cause.
-                    raise self._why_ended if excess else Stopped(Stop.TOO_SLOW)
+                    with uncounted():  # too many processes use up the time, and are then the cause
+                        self._inspect()
+                    raise self._why_late
                 if self.is_flooding():
                     raise Stopped(Stop.GARBLED)
             if is_ready:
@@ -156,18 +158,19 @@ class KernelProcess:
         is_plainly_awake = any(map(group.is_awake, self.clock.watched))
         return not is_plainly_awake and group.is_asleep(self.process.pid)
 
-    def _look(self) -> str:
-        """Charge for the kernel's processes. If they are over a limit, end them and return it."""
-        excess = ""
+    def _look(self) -> None:
         if time.monotonic() > self._next_inspection:
-            self.clock.catch_up(processes := group.members(self.process.pid))
-            if excess := self._usage.excess(processes):
-                self._why_ended = Stopped(Stop.OVER_LIMIT, excess)
-                group.kill_followers(self.process.pid)  # often enough, and costs only one test
-                if self._usage.excess(group.members(self.process.pid)):
-                    self._kill()
-            self._next_inspection = time.monotonic() + INSPECTION_SECONDS
+            self._inspect()
         self._pause = _CHANCE.uniform(0.5, 1.5) * TICK
         self._next_look = time.monotonic() + self._pause
         self.seconds_left = self._end - cpu_seconds() - self.clock.read()
-        return excess
+
+    def _inspect(self) -> None:
+        """Charge for all of the kernel's processes, and end them if they use too much."""
+        self.clock.catch_up(processes := group.members(self.process.pid))
+        if excess := self._usage.excess(processes):
+            self._why_ended = self._why_late = Stopped(Stop.OVER_LIMIT, excess)
+            group.kill_followers(self.process.pid)  # often enough, and costs only one test
+            if self._usage.excess(group.members(self.process.pid)):
+                self._kill()
+        self._next_inspection = time.monotonic() + INSPECTION_SECONDS
