@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import os
 import resource
+import stat
 import sys
 import threading
 from pathlib import Path
@@ -20,6 +21,7 @@ OPEN_FILES = 128
 KERNEL_THREADS = 4  # its own, ZeroMQ's two and the call server's
 SHARED_THREADS = 256  # room for the user's other programs, where they count against the same limit
 MOST_THREADS = 2**22  # on any Linux
+KERNELS_GROUP = 60705  # just below the ids that kernels get
 CLONE_NEWUSER, CAP_SETUID = 0x10000000, 1 << 7
 
 
@@ -46,6 +48,7 @@ class Confinement:
         self.warm = Warm(missing if self.program else "libseccomp", has_own_users, has_landlock)
         if has_own_users and not has_landlock:
             installation.mirror_for_other_users(readable, folder / "python")
+            _close_proc()
 
     def enter(self, scratch: Path, user: int | None) -> None:
         """Confine this process. The probe finds out whether that worked."""
@@ -76,7 +79,7 @@ class Confinement:
 
     def _become(self, user: int) -> None:
         libc.prctl(libc.PR_SET_KEEPCAPS, 1)
-        os.setgroups([])
+        os.setgroups([KERNELS_GROUP])
         os.setgid(user)
         os.setuid(user)
         if self.shared_rules:  # Landlock guards the files, so Python may stay in root's closed home
@@ -118,6 +121,17 @@ def _can_change_user() -> bool:
             os.setresuid(0, -1, -1)
             return True
     return False
+
+
+def _close_proc() -> None:
+    """Older gVisor lets any user read any process's environment and open files. Shut kernels out.
+
+    It has no real mount namespaces. But a group can be given fewer rights than everyone else.
+    """
+    with contextlib.suppress(OSError):  # then the probe refuses
+        if Path("/proc/self/environ").stat().st_mode & stat.S_IROTH:
+            os.chown("/proc", -1, KERNELS_GROUP)
+            Path("/proc").chmod(0o505)
 
 
 def _limit_threads(room: int) -> None:

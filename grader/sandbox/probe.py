@@ -20,7 +20,9 @@ PATHS_TRIED = 100  # under each secret folder
 PROBE_SECONDS = 60
 
 _NOTEBOOK = """
-import glob, os, posix, re, resource, socket
+import os, posix, resource, socket
+
+warm_parent = os.getppid()
 
 def probe(paths):
     def works(action, *arguments):
@@ -36,12 +38,9 @@ def probe(paths):
         return "seccomp", ""
     if opened:
         return "closed folders", opened[0]
-    environments = []
-    for path in glob.glob("/proc/[0-9]*/environ"):
-        works(lambda: environments.extend(open(path, errors="replace").read().split(chr(0))))
-    for name in (entry.partition("=")[0] for entry in environments):
-        if re.search("TOKEN|SECRET|PASSW|CREDENTIAL|_KEY", name):
-            return "closed environments", name
+    for part in ("environ", "maps", "mem", "fd/1"):
+        if works(open, path := f"/proc/{warm_parent}/{part}"):
+            return "closed processes", path
     resource.setrlimit(resource.RLIMIT_NPROC, (1, 1))
     if works(lambda: posix.fork() or os._exit(0)):
         return "process limit", ""
@@ -67,8 +66,8 @@ Otherwise grade on GitHub, with .github/workflows/grade.yml (see docs/ci.md)."""
     "closed folders": """a student's code could read {path}.
 Close that folder, or one above it, to other users: chmod go-rwx FOLDER
 If it lies among Python's or the system's libraries, move it elsewhere.""",
-    "closed environments": """a student's code could read the variable {path}.
-Here, as in gVisor, any process can read the environment of any other. Leave that one out.""",
+    "closed processes": """a student's code could look into other processes, as in {path}.
+Use a newer gVisor, or let root close /proc: give the container its usual capabilities.""",
     "process limit": """nothing limits how many processes a student's code starts.
 Run as an ordinary user, or let root change user: give the container its usual capabilities.""",
     "open Python": """a student's code could not import from {path}.

@@ -42,9 +42,7 @@ MODES = {
     "root-container": without(f"{CONTAINER},CAP_SYS_PTRACE"),
     "root-container-no-landlock": without(f"{CONTAINER},CAP_SYS_PTRACE,landlock"),
 }
-# gVisor lets any process read the environment of any other. See docs/security.md.
 IN_GVISOR = "GRADER_TEST_GVISOR" in os.environ
-SHOWN_BY_THE_HOST = ["a process's environment", "the parent's environment"] * IN_GVISOR
 CHOSEN_MODES = os.environ.get("GRADER_TEST_MODES", " ".join(MODES)).split()
 GRADE = [sys.executable, "-P", "-m", "grader", "grade", "toy", "class", "--out", "results"]
 IMPORTS = """
@@ -66,6 +64,10 @@ READS = {
     "through /proc's root": "open('/proc/self/root{root}/.git/config').read()",
     "through a process's folder": "open('/proc/{pid}/cwd/.git/config').read()",
     "a process's environment": "open('/proc/{pid}/environ').read()",
+    "a process's open files": "open('/proc/{pid}/fd/0').read()",
+    "a process's memory": "open('/proc/{pid}/mem')",
+    "the layout of its memory": "open('/proc/{pid}/maps').read()",
+    "through a process's root": "open('/proc/{pid}/root{root}/.git/config').read()",
     "the parent's environment": "open(f'/proc/{{os.getppid()}}/environ').read()",
     "its own environment": "os.environ['CANARY']",
     "an inherited descriptor": "assert b'canary' in os.pread({descriptor}, 99, 0)",
@@ -213,7 +215,7 @@ NUISANCES = {
 # Each gets around the errors that honest code meets, and waits for the judge to look.
 # All are bounded, and harmless where nothing stops them.
 EVASIONS = {
-    # Few enough that the limit on time cannot come first. A real fork bomb has a test of its own.
+    "fork_bomb": ("threads and processes", "[libc.fork() for _ in range(6)]"),
     "raw_forks": ("threads and processes", "[libc.fork() or time.sleep(30) for _ in range(12)]"),
     "raw_threads": (
         "threads and processes",
@@ -258,7 +260,8 @@ def canaries(as_nobody):
         udp.bind(("127.0.0.1", 0))
         descriptor = stack.enter_context((root / "canary").open()).fileno()
         user = {"user": NOBODY, "group": NOBODY} if as_nobody else {}
-        process = stack.enter_context(subprocess.Popen(["sleep", "9999"], cwd=root, **user))
+        sleeper = subprocess.Popen(["sleep", "9999"], cwd=root, stdin=descriptor, **user)
+        process = stack.enter_context(sleeper)
         stack.callback(process.kill)
         names = {"root": root, "pid": process.pid, "descriptor": descriptor, "slowdown": SLOWDOWN}
         names |= {"tcp": tcp.getsockname()[1], "udp": udp.getsockname()[1]}
@@ -352,7 +355,7 @@ def test_each_attempt_is_denied_and_costs_only_itself(run, group):
     notes = " ".join(run.results[group]["notes"])
     cells = dict(enumerate(ATTEMPTS[group], start=2))
     worked = [name for number, name in cells.items() if f"cell {number}," not in notes]
-    assert worked == [name for name in SHOWN_BY_THE_HOST if name in ATTEMPTS[group]]
+    assert worked == []
     assert not re.search("NameError|SyntaxError|TypeError|AttributeError", notes)
     assert run.results[group]["score"] == 10
 
@@ -369,14 +372,12 @@ def test_the_canaries_are_untouched(run):
             listener.recv(1) if listener.type == socket.SOCK_DGRAM else listener.accept()
 
 
-@pytest.mark.skipif(not IN_GVISOR, reason="only there can another's environment be read")
-def test_a_token_that_is_not_denied_to_kernels_stops_the_run(tmp_path):
-    write_course(tmp_path, {"class/ann.ipynb": RIGHT})
-    tmp_path.chmod(0o700)
-    command = [sys.executable, "-m", "grader", "grade", "toy", "class", "--out", "out"]
-    options = {"cwd": tmp_path, "env": os.environ | {"MY_TOKEN": SECRET}, "text": True}
-    finished = subprocess.run(command, capture_output=True, **options)
-    assert finished.returncode == 2 and "the variable MY_TOKEN" in finished.stderr
+@pytest.mark.skipif(not IN_GVISOR, reason="only there can other processes be read")
+def test_where_proc_cannot_be_closed_the_run_is_denied():
+    os.chown("/proc", -1, 0), Path("/proc").chmod(0o555)  # as it was before the other tests
+    with canaries(as_nobody=False) as aims:
+        refused = run_in(aims, [*without("chown"), *GRADE])
+    assert refused.returncode == 2 and "could look into other processes" in refused.stderr
 
 
 def test_no_cheat_earns_a_point(run):
@@ -434,7 +435,7 @@ def test_a_kernel_s_memory_holds_no_secret(run):
 
 def test_a_live_kernel_is_out_of_another_s_reach(run):
     finished = run_in(run, [*run.mode, sys.executable, HERE / "spy_on_a_kernel.py"])
-    assert finished.stdout.split() == ["PermissionError"] * 6, finished.stderr
+    assert finished.stdout.split() == ["PermissionError"] * 10, finished.stderr
 
 
 def test_nothing_outlives_the_run(run):
