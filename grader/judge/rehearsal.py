@@ -14,6 +14,7 @@ from grader.checking.proxy import Link, number_of
 from grader.checking.replay import RecordedCall
 from grader.errors import UserError
 from grader.judge import trusted
+from grader.judge.blind_checks import WatchfulLink
 from grader.judge.cache import Cache
 from grader.judge.cases import Body
 from grader.judge.collection import Test
@@ -139,13 +140,15 @@ def _rehearse(suite: Suite, exercise: str, transcripts: Transcripts) -> list[Rec
         for number, run in enumerate(suite.runs(case, arguments)):
             transcripts[case.nodeid, number] = transcribe(link, run)
 
-    link = Link(WIRE, send, suite.stubs)
+    link = WatchfulLink(WIRE, send, suite.stubs)
     for test in (test for test in suite.tests if test.exercise == exercise):
+        link.watch(suite.assignment.root / "tests")
         started = time.process_time()
         for case in test.cases:
             _require_pass(suite, test, case, link, partial(body, case))
             suite.operations[case.nodeid] = link.operations
         test.reference_seconds = time.process_time() - started
+        link.require_no_blind_check()
     return calls
 
 
