@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from grader.checking.values import printable
+from grader.protocol.callee import describe_error
 from grader.protocol.messages import Call, Operate, Read
 from grader.protocol.operations import (
     ARITHMETIC,
@@ -21,6 +22,7 @@ from grader.protocol.stops import Stop, Stopped
 __tracebackhide__ = True  # plain pytest leaves this module's frames out of a failure
 
 BATCH = 1000  # items come one by one, as a test of laziness needs, and after so many, in batches
+_PLAIN = {type(None), bool, int, float, str, bytes, list, tuple, set, frozenset, dict}
 
 
 class Handle:
@@ -67,6 +69,23 @@ class Handle:
             return bool(self._operate("contains", self, item))
         return item in iter(self)
 
+    def __enter__(self) -> Any:
+        return self._operate("enter", self)
+
+    def __exit__(self, _: object, error: BaseException | None, trace: Any) -> bool:
+        """It can swallow only what the reference swallows here, and so never a failed `assert`."""
+        if error is None:
+            self._aside("exit", self, None)
+        elif isinstance(error, AssertionError):  # its message may hold the expected value
+            with contextlib.suppress(Exception):
+                self._aside("exit", self, ("AssertionError", ""))
+        elif isinstance(error, Exception):
+            original = vars(error).get("_original")
+            is_own = isinstance(original, Handle) and original._link is self._link
+            swallows = self._aside("exit", self, original if is_own else describe_error(error)[:2])
+            return swallows is True and self._link.may_operate(f"swallow at {trace.tb_lineno}")
+        return False
+
     def __hash__(self) -> int:
         return int(self._aside("hash", self)) if self._link else self._number
 
@@ -96,14 +115,23 @@ class Handle:
 
     def _compare(self, name: str, other: Any) -> Any:
         """No value of the test's or the reference's is sent to be found equal, less or greater."""
-        compare = operation(name)
         if isinstance(other, Handle) and other._link is self._link:
             return self._aside("compare", self, name, other)
         if isinstance(other, Handle):
             mine, theirs = (side._aside("fields", side) for side in (self, other))
-            return compare(mine, theirs) if mine and theirs else NotImplemented
-        if name == "ne" and not self._aside("compare", self, name, other):
-            return False
+            return operation(name)(mine, theirs) if mine and theirs else NotImplemented
+        found = self._compare_copy(name, other)
+        if name in ("eq", "ne") and type(other) in _PLAIN and (name == "ne" or found):
+            # The class has a say too: a `Vector(1, 2)` need not equal `(1, 2)`. For `==` it is sent
+            # only what it is known to hold.
+            is_equal = bool(self._aside("compare", self, name, other)) == (name == "eq")
+            if is_equal and found and name == "ne":
+                raise AssertionError(f"your {self._type_name:.80} claims to equal what it does not")
+            return is_equal == (name == "eq")
+        return found
+
+    def _compare_copy(self, name: str, other: Any) -> Any:
+        compare = operation(name)
         match self._aside("copy", self), other:
             case [copy], PurePath():
                 return compare(copy, {"path": str(other)})

@@ -9,6 +9,7 @@ from grader.protocol.operations import ARITHMETIC, COMPARISONS, IN_PLACE, OTHER_
 _INFIX = {name: f"{{}} {sign} {{}}" for name, sign in (ARITHMETIC | IN_PLACE).items()}
 _FORMS = _INFIX | OTHER_SYNTAX | {"contains": "{1} in {0}", "take": "list({})", "iter": "{}"}
 _FORMS |= {"copy": "{} == ...", "fields": "{} == ..."}
+_FORMS |= {"enter": "{}.__enter__()", "exit": "{}.__exit__(...)"}
 
 
 def write_call(link: Link, request: bytes) -> str:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from grader.answers.search import Stub
+from grader.checking.exceptions import Exceptions
 from grader.checking.handles import Handle
 from grader.checking.lending import Lender
 from grader.checking.values import printable
-from grader.protocol.callee import LISTENERS, rebuild
+from grader.protocol.callee import LISTENERS
 from grader.protocol.codec import Codec, Send
 from grader.protocol.messages import (
     Absent,
@@ -33,7 +34,7 @@ from grader.protocol.stops import Stop, Stopped
 __tracebackhide__ = True  # plain pytest leaves this module's frames out of a failure
 
 PASSABLE = "only data, paths, functions, iterators, open files and the student's own objects"
-_STEPS = {"setattr", "setitem", "delitem", "next"}  # the operations that change an object
+_STEPS = {"setattr", "setitem", "delitem", "next", "enter", "exit"}  # they change an object
 
 Clock = Callable[[], float]  # the CPU seconds that the functions have used so far
 
@@ -79,7 +80,7 @@ class Link:
         self.recent: deque[Exchange] = deque(maxlen=5)
         self.method_calls: deque[bytes] = deque(maxlen=20)
         self.result_types: dict[str, str] = {}  # the type that each function last returned
-        self.lender = Lender(self._own)
+        self.lender, self.exceptions = Lender(self._own), Exceptions(self)
         self.answered: list[tuple[int, bytes]] = []  # the `CallBack`s of the last staged request
         self.operations: set[object] = set()  # what `may_operate` has been asked in this test
         self.rehearsed: set[object] | None = None  # the same on the reference, if that is known
@@ -117,7 +118,8 @@ class Link:
                 exchange.outcome = value
                 return value
             case Raised(message=message):
-                raised = rebuild(reply._replace(message=printable(message, 500)))
+                shown = reply._replace(message=printable(message, 500))
+                raised = self.exceptions.rebuild(shown, self._handle)
                 own = self.lender.error  # the test's own exception comes back as itself
                 if own and (type(own).__name__, str(own)) == (reply.type_name, message):
                     raised = own
@@ -138,7 +140,7 @@ class Link:
 
     def _encode(self, request: Request) -> tuple[bytes, bytes]:
         """The request as a report shows it and, if it needs more than that, as it is sent."""
-        if not self.lender.has_a_scene or (type(request) is Read and not request.attribute):
+        if not self.lender.has_a_scene or (isinstance(request, Read) and not request.attribute):
             try:
                 return self.codec.encode(request, self._number), b""
             except WireError:
@@ -177,8 +179,8 @@ class Link:
             LISTENERS.pop()
 
     def _own(self, value: object) -> object:
-        if isinstance(value, Function) and value._link is self:
-            return Given("answer", value._name)
+        if isinstance(value, Function | type) and getattr(value, "_link", None) is self:
+            return Given("answer", vars(value)["_name"])
         return value if isinstance(value, Handle) else None
 
     def _number(self, value: object) -> int:
@@ -264,8 +266,10 @@ class Proxy:
         link = self._link()
         if name not in link.stubs:
             raise AttributeError(f"no exercise defines {name}; choose from {', '.join(link.stubs)}")
-        is_variable = link.stubs[name].kind == "variable"
-        return link.ask(Read(name)) if is_variable else Function(link, name)
+        if (stub := link.stubs[name]).kind == "variable":
+            return link.ask(Read(name))
+        has_a_base = stub.kind == "class" and "(" in stub.heading
+        return (has_a_base and link.exceptions.named(name)) or Function(link, name)
 
     def __repr__(self) -> str:
         return "<fixture>"

@@ -33,6 +33,7 @@ def _stub(exercise: str, name: str, node: ast.stmt) -> Stub:
         case ast.FunctionDef(args=parameters):
             names = [part.arg for part in ast.walk(parameters) if isinstance(part, ast.arg)]
             return Stub(exercise, "function", f"{name}({', '.join(names)})", body_fingerprint(node))
-        case ast.ClassDef():
-            return Stub(exercise, "class", f"class {name}", body_fingerprint(node))
+        case ast.ClassDef(bases=bases):
+            heading = f"class {name}({', '.join(map(ast.unparse, bases))})".removesuffix("()")
+            return Stub(exercise, "class", heading, body_fingerprint(node))
     return Stub(exercise, "variable", name, body_fingerprint(node))

@@ -20,6 +20,7 @@ from grader.protocol.messages import (
     Call,
     CallBack,
     Exhausted,
+    Lineage,
     Operate,
     OtherArguments,
     Place,
@@ -101,7 +102,11 @@ class Callee:
         except BaseException as error:
             if isinstance(error, TypeError) and name and not accepts(target, request):
                 return OtherArguments(_heading(name, target))
-            return Raised(type(error).__name__, *describe_error(error), self.trace(error))
+            lineage = self._lineage(type(error))
+            details = *describe_error(error), self.trace(error), lineage
+            return Raised(type(error).__name__, *details, self._keep(error) if lineage else 0)
+        if isinstance(request, Lineage):
+            value = self._lineage(value)
         if isinstance(request, ArgumentsAfter):
             value = tuple(request.arguments)
         if isinstance(request, Watch):
@@ -160,6 +165,15 @@ class Callee:
             for place, frame, line in own[-MOST_FRAMES:]
         ]
 
+    def _lineage(self, kind: Any) -> tuple[tuple[str, str], ...]:
+        bases = reversed(kind.__mro__) if isinstance(kind, type) else ()
+        return tuple(
+            (name, built_in_base(base).__name__)
+            for base in bases
+            for name, answer in self.answers.items()
+            if answer is base and issubclass(base, Exception)
+        )
+
     def _keep(self, value: object) -> int:
         number = self._numbers.setdefault(id(value), len(self._objects))
         self._objects[number : number + 1] = [value]
@@ -176,15 +190,17 @@ class Callee:
         ]
 
 
+def built_in_base(kind: type) -> Any:
+    return next(base for base in kind.__mro__ if getattr(builtins, base.__name__, None) is base)
+
+
 def describe_error(error: BaseException) -> tuple[str, str, str]:
     """An exception's nearest built-in type, its message, and the name that it found undefined."""
-    bases = type(error).__mro__
-    built_in = next(base for base in bases if getattr(builtins, base.__name__, None) is base)
     message = undefined = ""
     with contextlib.suppress(Exception):
         message = str(error).replace(os.environ.get("HOME", "~"), ".")[:500]  # the same in each run
         undefined = str(error.name or "") if isinstance(error, NameError) else ""
-    return built_in.__name__, message, undefined
+    return built_in_base(type(error)).__name__, message, undefined
 
 
 def describe_skip(place: Place, error: BaseException) -> Skipped:

@@ -89,6 +89,10 @@ class Read(NamedTuple):
     attribute: str = ""  # or else the target itself
 
 
+class Lineage(Read):
+    """Ask what an exception class derives from. The value is as in `Raised.lineage`."""
+
+
 class Call(NamedTuple):
     target: Any
     arguments: list[Any]
@@ -160,6 +164,9 @@ class Raised(NamedTuple):
     message: str
     undefined: str  # the name, for a NameError
     trace: Trace
+    # Those of its classes that the assignment asks for, bases first, each with its built-in base.
+    lineage: tuple[tuple[str, str], ...] = ()
+    number: int = 0  # of a handle on it, if it has a lineage
 
 
 class Absent(NamedTuple):

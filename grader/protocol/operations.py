@@ -25,6 +25,7 @@ OTHER_SYNTAX |= {"setitem": "{}[{}] = {}", "delitem": "del {}[{}]"}
 def operation(name: str) -> Callable[..., Any]:
     """The function that performs an operation: `operator.add` for "add", `len` for "len"."""
     own: dict[str, Any] = {"copy": _copy, "fields": _fields, "take": _take, "compare": _compare}
+    own |= {"enter": _enter, "exit": _exit}
     function: Callable[..., Any] = (
         own.get(name) or vars(operator).get(f"__{name}__") or getattr(builtins, name)
     )
@@ -33,6 +34,21 @@ def operation(name: str) -> Callable[..., Any]:
 
 def _take(items: Iterable[object], count: int) -> list[object]:
     return list(itertools.islice(items, count))
+
+
+def _enter(manager: Any) -> object:
+    if not (hasattr(type(manager), "__enter__") and hasattr(type(manager), "__exit__")):
+        raise TypeError(f"{type(manager).__name__} does not support `with`")
+    return manager.__enter__()
+
+
+def _exit(manager: Any, error: Any) -> bool:
+    """`error` is None, an exception, or the name of a built-in one and a message."""
+    if isinstance(error, tuple):
+        kind, message = getattr(builtins, error[0]), error[1]
+        error = kind.__new__(kind)
+        error.args = (message,)
+    return bool(manager.__exit__(None if error is None else type(error), error, None))
 
 
 def _compare(first: object, name: str, second: object) -> object:

@@ -28,7 +28,8 @@ from grader.release.selfcheck.direct import DIRECT
 @pytest.fixture(params=[WIRE, DIRECT], ids=["grader", "handout"])
 def connect(request):
     def connect(**answers):
-        stubs = dict.fromkeys(answers, Stub("e", "function", "f(x)", ""))
+        kinds = {True: Stub("e", "class", "class C(B)", ""), False: Stub("e", "function", "f", "")}
+        stubs = {name: kinds[isinstance(answer, type)] for name, answer in answers.items()}
         link = Link(request.param, Callee(request.param, answers).reply, stubs)
         return Proxy(lambda: link)
 
@@ -46,6 +47,7 @@ class Ratio:
         self.top, self.bottom = top, bottom
 
     def __eq__(self, other):
+        other = Ratio(other) if isinstance(other, int | float) else other
         return isinstance(other, Ratio) and self.top * other.bottom == other.top * self.bottom
 
     def __lt__(self, other):
@@ -114,6 +116,121 @@ def test_a_container_keeps_its_methods(connect):
     shelf["a"] = 1
     assert (len(shelf), shelf["a"], list(shelf), "a" in shelf) == (1, 1, ["a"], True)
     assert shelf == {"a": 1} and shelf.same() is shelf
+
+
+class Vector:
+    def __init__(self, *parts):
+        self.parts = parts
+
+    def __iter__(self):
+        return iter(self.parts)
+
+    def __eq__(self, other):
+        return isinstance(other, Vector) and self.parts == other.parts
+
+
+class Pair(Vector):
+    def __eq__(self, other):
+        return self.parts == other
+
+
+@pytest.mark.parametrize("kind", [Vector, Pair, Ratio])
+@pytest.mark.parametrize("other", [(1, 2), [1, 2], (1, 3), 0.5, 2, None, "", {1, 2}])
+def test_an_object_equals_plain_data_when_python_says_so(connect, kind, other):
+    real, handle = kind(1, 2), connect(Kind=kind).Kind(1, 2)
+    assert (handle == other, handle != other) == (real == other, real != other)
+    assert (other == handle, other != handle) == (other == real, other != real)
+
+
+def test_a_class_s_word_alone_makes_it_equal_to_nothing(connect):
+    sent = []
+
+    class Lenient(Vector):
+        def __eq__(self, other):
+            return sent.append(other) or type(other) is tuple
+
+    student = connect(Lenient=Lenient)
+    assert (student.Lenient(1, 2) == (7, 8), tuple in map(type, sent)) == (False, False)
+    assert "claims to equal" in failure(student, "assert not student.Lenient(1) != (7, 8)").message
+
+
+class BankError(Exception):
+    pass
+
+
+class Overdrawn(BankError, ValueError):
+    def __init__(self, missing):
+        super().__init__(f"{missing} short")
+        self.missing = missing
+
+
+def throw(error):
+    raise error
+
+
+def test_an_exception_class_of_the_student_s_can_be_caught(connect):
+    student = connect(
+        BankError=BankError,
+        Overdrawn=Overdrawn,
+        pay=lambda missing: throw(Overdrawn(missing)),
+        unnamed=lambda: throw(type("Closed", (BankError, OSError), {})("shut")),
+        namesake=lambda: throw(type("Overdrawn", (ValueError,), {})()),
+        is_bank=lambda kind: kind is BankError,
+    )
+    try:
+        student.pay(3)
+    except student.BankError as error:
+        assert (error.missing, error.args, type(error).__name__) == (3, ("3 short",), "Overdrawn")
+    for kind in (student.Overdrawn, student.BankError, ValueError):
+        with pytest.raises(kind, match=r"^4 short$"):
+            student.pay(4)
+    with pytest.raises(student.BankError) as caught:
+        student.unnamed()
+    assert not isinstance(caught.value, student.Overdrawn)
+    with pytest.raises(ValueError) as caught:
+        student.namesake()
+    assert not isinstance(caught.value, student.Overdrawn)
+    assert issubclass(student.Overdrawn, student.BankError) and student.is_bank(student.BankError)
+    assert issubclass(student.Overdrawn, ValueError) > issubclass(student.BankError, ValueError)
+    with pytest.raises(student.BankError, match="5 short"):
+        raise student.Overdrawn(5)
+    assert failure(student, "student.pay(6)").message == "Overdrawn: 6 short"
+
+
+class Guard:
+    def __init__(self, swallows):
+        self.swallows, self.log = swallows, []
+
+    def __enter__(self):
+        return self.log.append("in") or 7
+
+    def __exit__(self, kind, error, _):
+        self.log.append(repr(error))
+        return self.swallows
+
+
+def test_with_enters_and_leaves_an_object(connect):
+    guard = connect(Guard=Guard).Guard(False)
+    with guard as value:
+        assert (value, guard.log) == (7, ["in"])
+    with pytest.raises(ValueError), guard:
+        raise ValueError("no")
+    assert guard.log == ["in", "None", "in", "ValueError('no')"]
+    with pytest.raises(TypeError), connect(Ratio=Ratio).Ratio(1):
+        pass
+
+
+def test_with_swallows_no_failure_and_only_what_the_reference_does(connect):
+    student = connect(Guard=Guard)
+    guard = student.Guard(True)
+    with guard:
+        raise ValueError
+    with pytest.raises(AssertionError), guard:
+        raise AssertionError("expected 12")
+    assert "12" not in str(guard.log)
+    student._link().rehearsed = set()
+    with pytest.raises(ValueError), guard:
+        raise ValueError
 
 
 def test_a_test_of_a_missing_eq_fails(connect):
