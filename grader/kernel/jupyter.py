@@ -20,7 +20,7 @@ from traitlets.config import Config
 from zmq.eventloop.zmqstream import ZMQStream
 
 from grader.kernel import quotas
-from grader.kernel.cell_tests import CellTests, stand_in_for_otter
+from grader.kernel.cell_tests import CellTests, has_workers, serve_in_place, stand_in_for_otter
 from grader.kernel.outputs import Outputs
 from grader.kernel.runner import Runner
 from grader.kernel.server import fix_random_seeds, fork_servers
@@ -145,4 +145,6 @@ def _serve(control: socket.socket, runner: Runner) -> bytes:
     callee = Callee(WIRE, runner.answers.found, namespaces, locate)
     if runner.order.pauses:
         callee.answers = {"test": CellTests(callee.trace).run}
+        if has_workers():
+            return serve_in_place(control, callee)
     return fork_servers(control, callee, runner.answers.checked)

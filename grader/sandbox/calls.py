@@ -16,7 +16,8 @@ from grader.sandbox.process import KernelProcess
 class CallServer:
     """The judge's end of the process that answers `student.function(...)`."""
 
-    def __init__(self, kernel: KernelProcess | None) -> None:
+    def __init__(self, kernel: KernelProcess | None, may_be_the_kernel: bool = False) -> None:
+        self._may_be_the_kernel, self.is_the_kernel = may_be_the_kernel, False
         self._kernel = kernel  # None once it cannot fork a server
         self._why_gone = Stopped(Stop.NOT_RUN)
         self._set_up = SetUp({})
@@ -37,8 +38,9 @@ class CallServer:
         self._set_up = set_up or self._set_up
         if self._server and self._kernel:
             (process, line), self._server = self._server, None
-            self._kernel.clock.forget(process)
-            group.kill_followers(self._kernel.process.pid)
+            if not self.is_the_kernel:
+                self._kernel.clock.forget(process)
+                group.kill_followers(self._kernel.process.pid)
             line.close()
 
     def send(self, request: bytes, stand_in: Send | None = None) -> bytes:
@@ -70,16 +72,21 @@ class CallServer:
             if not isinstance(forked, Forked):
                 raise Stopped(Stop.GARBLED)
             process = psutil.Process(forked.pid)
+            self.is_the_kernel = self._may_be_the_kernel and process == kernel.process
             # If the judge watched some other process, the real server's time would be free.
-            if process.ppid() != kernel.process.pid or process.pid in self._past_servers:
+            is_new = process.ppid() == kernel.process.pid and process.pid not in self._past_servers
+            if not (is_new or self.is_the_kernel):
                 raise Stopped(Stop.GARBLED)
         except (Stopped, OSError, psutil.Error, ValueError, OverflowError) as error:
             line.close()
             self._kernel = None
             self._why_gone = error if isinstance(error, Stopped) else Stopped(Stop.CRASHED)
             raise self._why_gone from None
-        self._past_servers.add(process.pid)
         self._server = process, line
+        if self.is_the_kernel:
+            kernel.allow(left)
+            return self._server
+        self._past_servers.add(process.pid)
         kernel.clock.watch(process)
         if len(self._past_servers) > 1:  # nor is the time that the last server took to end
             kernel.clock.catch_up([kernel.process, process])
