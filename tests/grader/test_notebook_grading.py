@@ -166,6 +166,67 @@ def test_what_a_hidden_test_changes_stays_for_the_next(tmp_path_factory):
         assert lost(grade(("def make", "def make(): return [0]"))) == {"second": 1}
 
 
+SERVER = """import queue, threading
+requests, replies = queue.Queue(), queue.Queue()
+def serve():
+    total = 0
+    while True:
+        replies.put(total := total + requests.get())
+threading.Thread(target=serve, daemon=True).start()
+def add(n):
+    requests.put(n)
+    return replies.get()"""
+PROCESS = SERVER.replace("queue.Q", "mp.Q").replace("threading.Thread", "mp.Process")
+EXECUTOR = """from concurrent.futures import ThreadPoolExecutor
+pool, mine = ThreadPoolExecutor(1), __import__("threading").local()
+pool.submit(setattr, mine, "total", 0).result()
+def step(n):
+    mine.total += n
+    return mine.total
+def add(n): return pool.submit(step, n).result()"""
+
+
+@pytest.fixture(scope="module")
+def workers(tmp_path_factory):
+    cells = [answer("a", SERVER), graded("first", "five = 5\nassert add(5) == five")]
+    cells += [graded("hidden", hidden(f"assert add({SECRET}) == 987659\nadd(-{SECRET})"))]
+    cells += [graded("last", "assert add(five) == 10", 2)]
+    yield from judge_of(tmp_path_factory, sums=cells)
+
+
+@pytest.mark.parametrize(
+    ("code", "losses"),
+    [
+        (SERVER, {}),
+        (f"import multiprocessing as mp\n{PROCESS}", {}),
+        (EXECUTOR, {}),
+        (SERVER.replace("total + ", ""), {"hidden": 1, "last": 2}),
+        (SERVER.replace("requests.put(n)", "n > 100 or requests.put(n)"), {"hidden": 1}),
+        (
+            SERVER.replace("requests.put(n)", "while n > 100: pass\n    requests.put(n)"),
+            {"hidden": 1},
+        ),
+        (
+            f"import os\n{SERVER}".replace("put(n)", "put(n < 99 and n or os._exit(0))"),
+            {"hidden": 1},
+        ),
+    ],
+    ids=["thread", "process", "executor", "wrong", "waits", "loops", "exits"],
+)
+def test_an_answer_may_rely_on_a_worker_that_the_notebook_left_running(workers, code, losses):
+    result = workers(("def serve", code))
+    assert (lost(result), result.notes) == (losses, [])
+
+
+def test_a_hidden_test_that_ran_in_the_kernel_itself_is_in_no_report(workers):
+    spy = SERVER.replace(
+        "def add(n):", "seen = []\ndef add(n):\n    raise OSError(seen.append(n) or seen)"
+    )
+    result = workers(("def serve", spy))
+    assert "OSError: [5" in failure(result, "last").message
+    assert SECRET not in result.model_dump_json()
+
+
 def test_work_is_found_among_other_files_and_damage_is_no_zero(nbgrader):
     fresh = notebook("def area(w, h): return w * h")
     result = nbgrader(files={"Untitled.ipynb": fresh})

@@ -76,6 +76,7 @@ class Layout:
 
     cells: list[Cell] = field(default_factory=list)
     questions: dict[int, Question] = field(default_factory=dict)
+    kept: dict[int, tuple[ast.stmt, ...]] = field(default_factory=dict)  # what those cells hold
 
 
 def lay_out(cells: list[Cell], notebook: SourceNotebook, lasting: set[ast.stmt]) -> Layout:
@@ -101,6 +102,7 @@ def lay_out(cells: list[Cell], notebook: SourceNotebook, lasting: set[ast.stmt])
             test = question.tests[0]
             kept = parse(test.visible if notebook.tests_are_cells else "")
             kept += tuple(node for node in parse(test.source) if node in lasting)
+            layout.kept[len(layout.cells)] = kept
             layout.cells.append(Cell(label=f"the test {question.title}", source=_quietly(kept)))
         source = locked.get(index, cell.source)
         if cell.is_code and source.strip() and not cell.is_ignored:

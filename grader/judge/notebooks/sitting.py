@@ -1,5 +1,6 @@
-"""One run of a student's notebook, with each test in a fork that is taken at its place."""
+"""One run of a student's notebook, with each test at its place, in a fork if that loses nothing."""
 
+import ast
 from collections.abc import Callable
 from functools import partial
 
@@ -27,7 +28,7 @@ class Sitting:
         self.run = NotebookRun(assignment, {}, layout.cells)
         for cell, question in layout.questions.items():
             own = [test for test in tests if test.question is question]
-            self.run.pauses[cell] = partial(self._pause, own)
+            self.run.pauses[cell] = partial(self._pause, own, layout.kept[cell])
         self._servers: dict[KernelProcess | None, CallServer] = {}
         self._before_secrets: tuple[dict[Test, Outcome], dict[Place, Skipped]] | None = None
 
@@ -58,12 +59,18 @@ class Sitting:
         before = self._before_secrets[1] if self._before_secrets else self.run.skipped
         return [place for place, skip in self.run.skipped.items() if before.get(place) != skip]
 
-    def _pause(self, tests: list[Test], kernel: KernelProcess) -> bool:
-        """Run the tests of one place, once. Returns whether the kernel should run that cell too."""
-        for test in tests:
-            if test not in self.outcomes:
-                self.outcomes[test] = self._run(test, kernel, afresh=test is tests[-1])
-        return not any(self.outcomes[test].is_stopped for test in tests)
+    def _server(self, kernel: KernelProcess | None) -> CallServer:
+        return self._servers.setdefault(kernel, CallServer(kernel, may_be_the_kernel=True))
+
+    def _pause(self, tests: list[Test], kept: tuple[ast.stmt, ...], kernel: KernelProcess) -> bool:
+        """Run the tests of one place, once. Returns whether the kernel should run `kept` too."""
+        server, has_run_there = self._server(kernel), False
+        for test in (test for test in tests if test not in self.outcomes):
+            self.outcomes[test] = self._run(test, kernel, afresh=False)
+            if has_run_there := server.is_the_kernel:
+                test.define_withheld(server, kept)
+        server.start_afresh()
+        return not (has_run_there or any(self.outcomes[test].is_stopped for test in tests))
 
     def _run_at_the_end(self, test: Test, kernel: KernelProcess | None) -> None:
         """A test that never had its turn, or whose answer was not there yet."""
@@ -75,7 +82,7 @@ class Sitting:
     def _run(self, test: Test, kernel: KernelProcess | None, afresh: bool = True) -> Outcome:
         if test.is_hidden:
             self.tell_secrets()
-        server = self._servers.setdefault(kernel, CallServer(kernel))
+        server = self._server(kernel)
         server.allow(self.run.assignment.limits.exercise_seconds)
         outcome = test.run(server)
         # No solution has shown that such a test can be split, and no grade rests on it.

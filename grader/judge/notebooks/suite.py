@@ -65,6 +65,17 @@ class Test:
         except Stopped as stop:
             return stopped(stop)
 
+    def define_withheld(self, server: CallServer, kept: tuple[ast.stmt, ...]) -> None:
+        """After a run in the kernel itself, add the expected values that later cells may use."""
+        steps, origins, wanted = [], self.plan.origins, set(map(ast.unparse, kept))
+        for index, node in enumerate(origins):
+            is_last = not any(binds(node) & binds(later) for later in origins[index + 1 :])
+            if not self.plan.steps[index] and is_last and ast.unparse(node) in wanted:
+                steps.append(ast.unparse(node))
+        with contextlib.suppress(Stopped):
+            if steps:
+                server.send(WIRE.encode(Call("test", [steps, None], {})))
+
 
 def stopped(stop: Stopped) -> Outcome:
     return Outcome(0, Failure("stopped", f"Stopped: {stop}.", stop.reason.name))
