@@ -152,6 +152,16 @@ def test_a_lone_notebook_brings_the_files_that_it_names_and_keeps_hidden_ones_ba
     assert public.keys() == {"shapes.ipynb", "data/width.txt", "grades.csv"}
 
 
+def test_a_folder_that_only_hidden_tests_name_is_secret_whatever_its_files_are_called(tmp_path):
+    write_course(tmp_path, shapes=[*shapes(), graded("more", hidden("open('keys/width.txt')"))])
+    (tmp_path / "ps/keys").mkdir()
+    for name in ("keys/width.txt", "keys/other.txt"):
+        (tmp_path / "ps" / name).write_text("")
+    source = load_assignment(tmp_path, "ps").notebooks
+    assert source.data == ["data/width.txt"]
+    assert source.private_data == ["keys/other.txt", "keys/width.txt"]
+
+
 def test_no_answer_key_and_no_export_of_the_notebook_is_handed_out(tmp_path):
     write_course(tmp_path, shapes=[*shapes(), graded("more", hidden("open('data/key.txt')"))])
     for name in ("data/key.txt", "shapes.py", "shapes.HTML", "shapes.ipynb.bak", "shapes.csv"):

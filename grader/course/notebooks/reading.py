@@ -135,7 +135,10 @@ def _clear(handout: Node) -> None:
 
 
 def _find_data(source: Source, is_folder: bool) -> None:
-    """nbgrader hands out a whole folder. Otherwise a file must be listed, or named in a cell."""
+    """nbgrader hands out a whole folder. Otherwise a file must be listed, or named in a cell.
+
+    A file is secret if only hidden tests name it, or the folder that it is in.
+    """
     notebooks = source.notebooks.values()
     tests = [test for question in source.questions for test in question.tests]
     secret = "\n".join(test.source for test in tests)
@@ -152,31 +155,34 @@ def _find_data(source: Source, is_folder: bool) -> None:
     )
     stems = "|".join(re.escape(Path(name).stem) for name in source.notebooks)
     for top in sorted(source.folder.iterdir()):
-        name, module = re.escape(top.name), re.escape(top.name.removesuffix(".py"))
-        path = rf"""['"(](\./)?{name}(/|['"] *[,)/])""" if top.is_dir() else rf"\b{name}\b"
-        mention = re.compile(rf"(?m){path}|^\s*(from|import(.*,)?) +{module}\b")
-        is_secret = mention.search(secret) and not mention.search(public)
-        is_public = not is_secret and (takes_all or mention.search(public))
-        if not (is_public or is_secret or any(top.name in each.parts for each in listed + private)):
+        in_top = _mention(top, is_top=True)
+        is_wanted = takes_all or in_top.search(public) or in_top.search(secret)
+        if not (is_wanted or any(top.name in each.parts for each in listed + private)):
             continue
         for file in filter(Path.is_file, [top, *sorted(top.rglob("*"))]):
-            relative = file.relative_to(source.folder)
-            if _CLUTTER.search(relative.as_posix()):
-                continue
+            relative, in_file = file.relative_to(source.folder), _mention(file, file == top)
             is_listed = any(map(relative.is_relative_to, listed))
-            own_name = mention if file == top else re.compile(rf"\b{re.escape(file.name)}\b")
-            is_unnamed = not (relative in listed or own_name.search(public))
-            if is_unnamed and re.fullmatch(rf"(?i)({stems}){_EXPORT}", file.name):
-                continue  # it has the solution in it
-            if any(map(relative.is_relative_to, private)) or (
-                is_unnamed and own_name.search(secret)
+            # Listing a file makes it public, and listing a folder does so for that folder's name.
+            names = [in_file] * (relative not in listed) + [in_top] * (not is_listed)
+            is_export = re.fullmatch(rf"(?i)({stems}){_EXPORT}", file.name)  # with the solution
+            if _CLUTTER.search(relative.as_posix()) or (
+                is_export and names and not in_file.search(public)
+            ):
+                continue
+            if any(map(relative.is_relative_to, private)) or any(
+                name.search(secret) and not name.search(public) for name in names
             ):
                 source.private_data.append(relative.as_posix())
-            elif is_public or is_listed:
+            elif is_wanted or is_listed:
                 _require_unmarked(file)
                 source.data.append(relative.as_posix())
-            elif is_secret:
-                source.private_data.append(relative.as_posix())
+
+
+def _mention(path: Path, is_top: bool) -> re.Pattern[str]:
+    """How code names a file or a folder: in a path or, beside the notebook, in an import."""
+    name, module = re.escape(path.name), re.escape(path.name.removesuffix(".py"))
+    in_a_path = rf"""['"(](\./)?{name}(/|['"] *[,)/])""" if path.is_dir() else rf"\b{name}\b"
+    return re.compile(rf"(?m){in_a_path}" + is_top * rf"|^\s*(from|import(.*,)?) +{module}\b")
 
 
 def _require_unmarked(file: Path) -> None:
