@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import jupytext
 import nbformat
 
 from grader.course.config import Assignment
@@ -93,6 +92,8 @@ def handouts(assignment: Assignment) -> dict[str, SourceNotebook]:
 
 def _read(path: Path, assignment: Assignment, experiments: dict[str, str]) -> Iterator[Node]:
     """A file's cells, without imports of the course's modules. Adds to `experiments`."""
+    import jupytext  # slow, and an assignment that is written as notebooks never needs it
+
     toolkit = {file.stem for file in assignment.toolkit}
     pieces = {file.stem for file in assignment.stubs.glob("lesson/*.py")}
     own_modules = {*assignment.exercises, *toolkit, *pieces}

@@ -25,6 +25,7 @@ import psutil
 from grader.kernel import installation, pools
 from grader.kernel.confinement import OPEN_FILES, Confinement
 from grader.kernel.jupyter import Kernel, build_kernel, run_kernel
+from grader.kernel.server import fix_random_seeds
 from grader.protocol.messages import Forked, ForkKernel
 from grader.protocol.wire import WIRE, frame
 from grader.system import libc
@@ -46,6 +47,7 @@ def main() -> None:
             for module in (name, *parts):
                 with contextlib.suppress(Exception):  # only to save time; not each one is a module
                     importlib.import_module(module)
+        fix_random_seeds()  # NumPy imports its generators on first use
         kernel = build_kernel()
         confinement = Confinement(folder, packages, settings["limits"])
         sys.meta_path.insert(0, installation.ImportGate(packages))
