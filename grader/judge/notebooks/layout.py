@@ -77,6 +77,7 @@ class Layout:
     cells: list[Cell] = field(default_factory=list)
     questions: dict[int, Question] = field(default_factory=dict)
     kept: dict[int, tuple[ast.stmt, ...]] = field(default_factory=dict)  # what those cells hold
+    work_ends: int = 0  # from this cell on, the student has written nothing
 
 
 def lay_out(cells: list[Cell], notebook: SourceNotebook, lasting: set[ast.stmt]) -> Layout:
@@ -93,7 +94,7 @@ def lay_out(cells: list[Cell], notebook: SourceNotebook, lasting: set[ast.stmt])
         waiting.setdefault(next(later, len(cells)) if own is None else own + 1, []).append(question)
         if own is not None and notebook.tests_are_cells:
             locked[own] = ""
-    layout = Layout()
+    layout, given = Layout(), {cell.source.strip() for cell in handout}
     seeding = [Cell(label="the seed", source=notebook.seeding)] * bool(notebook.seeding)
     for index, cell in enumerate([*cells, Cell(label="", source="")]):
         for question in waiting.get(index, []):
@@ -107,6 +108,7 @@ def lay_out(cells: list[Cell], notebook: SourceNotebook, lasting: set[ast.stmt])
         source = locked.get(index, cell.source)
         if cell.is_code and source.strip() and not cell.is_ignored:
             layout.cells += [*seeding, Cell(label=cell.label, source=source)]
+            layout.work_ends = layout.work_ends if source.strip() in given else len(layout.cells)
     return layout
 
 

@@ -15,8 +15,6 @@ from grader.sandbox.notebook_run import NotebookRun
 from grader.sandbox.process import KernelProcess
 from grader.submissions.files import Files
 
-_NOT_YET = {"NameError", "NotImplementedError"}  # the answer may be further down
-
 
 class Sitting:
     """Once the kernel has seen anything hidden, all that it says may carry that, in any form."""
@@ -26,9 +24,12 @@ class Sitting:
         self.has_ended = False
         self.outcomes: dict[Test, Outcome] = {}
         self.run = NotebookRun(assignment, {}, layout.cells)
+        self._not_yet: dict[Test, set[str]] = {}  # errors that cells further down may put right
         for cell, question in layout.questions.items():
             own = [test for test in tests if test.question is question]
             self.run.pauses[cell] = partial(self._pause, own, layout.kept[cell])
+            errors = {"NameError", *["NotImplementedError"] * (cell < layout.work_ends)}
+            self._not_yet |= {test: errors for test in own if test.may_wait}
         self._servers: dict[KernelProcess | None, CallServer] = {}
         self._before_secrets: tuple[dict[Test, Outcome], dict[Place, Skipped]] | None = None
 
@@ -76,7 +77,7 @@ class Sitting:
         """A test that never had its turn, or whose answer was not there yet."""
         if not (first := self.outcomes.get(test)):
             self.outcomes[test] = self._run(test, kernel)
-        elif test.may_wait and first.failure and first.failure.reason in _NOT_YET:
+        elif first.failure and first.failure.reason in self._not_yet.get(test, ()):
             self.outcomes[test] = max(first, self._run(test, kernel), key=lambda each: each.share)
 
     def _run(self, test: Test, kernel: KernelProcess | None, afresh: bool = True) -> Outcome:
