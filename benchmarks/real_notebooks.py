@@ -100,16 +100,23 @@ def speed(folder: Path) -> None:
         shutil.copytree(students[number % len(students)], copy, dirs_exist_ok=True)
     adopted(folder)
     shutil.rmtree(folder / "results", ignore_errors=True)
-    for command in (
-        ["nbgrader", "autograde", "a", "--force"],
-        ["grader", "grade", "a", "submitted", "--course=course", "--out=results", "--jobs=1"],
-    ):
+    commands = {"nbgrader": ["nbgrader", "autograde", "a", "--force"]}
+    if (folder / "dist").exists():
+        commands = {"Otter": ["python", str(HERE / "peer/native.py"), "again"]}
+    commands["grader"] = [
+        "grader",
+        "grade",
+        "a",
+        "submitted",
+        "--course=course",
+        "--out=results",
+        "--jobs=1",
+    ]
+    for tool, command in commands.items():
         before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
         run(folder, TOOLS / command[0], *command[1:])
         cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
-        print(
-            f"{folder.name}, {command[0]}: {time.monotonic() - started:.1f} s, {cpu:.1f} s of CPU"
-        )
+        print(f"{folder.name}, {tool}: {time.monotonic() - started:.1f} s, {cpu:.1f} s of CPU")
 
 
 def main(step: str, clones: str, work: str, pattern: str = "") -> None:

@@ -2,6 +2,7 @@
 
 Run it in the folder that holds `source/a/`, with a Python that has nbgrader and Otter.
 It writes `submitted/` and `native.json`: each submission's score in each test.
+With the argument `again`, it only has Otter grade all that is in `submitted/`, to be timed.
 """
 
 import ast
@@ -105,8 +106,6 @@ def with_nbgrader(source: Path) -> Verdicts:
 
 
 def with_otter(source: Path) -> Verdicts:
-    from otter.api import grade_submission  # type: ignore[import-not-found]
-
     options = ["--no-run-tests", "--no-pdfs"]
     options += [] if "# BEGIN QUESTION" in source.read_text() else ["--v0"]  # needs Otter 4
     subprocess.run([TOOLS / "otter", "assign", source, "dist", *options], check=True)
@@ -114,9 +113,16 @@ def with_otter(source: Path) -> Verdicts:
     solved.metadata = blank.metadata  # or it would hold the hidden tests
     given = "\n".join(cell.source for cell in blank.cells)
     answers = {i: given for i, cell in enumerate(solved.cells) if "SOLUTION" in cell.source}
+    return graded_by_otter(submit(source.name, blank, solved, answers))
+
+
+def graded_by_otter(paths: list[Path]) -> Verdicts:
+    """In one process, and without the container that `otter grade` starts for each student."""
+    from otter.api import grade_submission  # type: ignore[import-not-found]
+
     (autograder,) = Path("dist/autograder").glob("*.zip")
     scores = {}
-    for path in submit(source.name, blank, solved, answers):
+    for path in paths:
         files = grade_submission(str(path.resolve()), str(autograder.resolve()), quiet=True).results
         scores[path.parts[1]] = {
             f"{name} - {number}": (case.passed * case.test_case.points, case.passed)
@@ -126,7 +132,9 @@ def with_otter(source: Path) -> Verdicts:
     return scores
 
 
-if __name__ == "__main__":
+if __name__ == "__main__" and sys.argv[1:] == ["again"]:
+    graded_by_otter(sorted(Path("submitted").glob("*/a/*.ipynb")))
+elif __name__ == "__main__":
     (notebook,) = Path("source/a").glob("*.ipynb")
     tool = with_otter if "BEGIN QUESTION" in notebook.read_text() else with_nbgrader
     Path("native.json").write_text(json.dumps(tool(notebook)))
