@@ -70,9 +70,13 @@ def debian(architecture):
             shutil.rmtree(root / bulk, ignore_errors=True)
         shutil.copy(root / "usr/share/base-passwd/passwd.master", root / "etc/passwd")
         run("cp", "--archive", "/dev/null", root / "dev/null")
+        run(sys.executable, "-m", "compileall", "-q", root / "usr/lib/python3.11")
+        (root / "done").touch()
+    project = tomllib.loads((REPO / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    if (root / "done").read_text() != str(project["dependencies"]):
+        shutil.rmtree(libraries, ignore_errors=True)
         processor = QEMU[architecture][0].removeprefix("qemu-system-")
         platforms = [f"--platform=manylinux{tag}_{processor}" for tag in ("2014", "_2_28")]
-        project = tomllib.loads((REPO / "pyproject.toml").read_text(encoding="utf-8"))["project"]
         pip = [
             sys.executable,
             "-m",
@@ -85,8 +89,7 @@ def debian(architecture):
         run(*pip, "--no-deps", REPO)
         for bulk in ("debugpy", "jedi/third_party"):  # unused, and slow for an emulator to unpack
             shutil.rmtree(libraries / bulk, ignore_errors=True)
-        run(sys.executable, "-m", "compileall", "-q", root / "usr/lib/python3.11")
-        (root / "done").touch()
+        (root / "done").write_text(str(project["dependencies"]))
     for source, target in {"grader": libraries / "grader", "tests": root / "repo/tests"}.items():
         shutil.copytree(REPO / source, target, dirs_exist_ok=True)
     shutil.copy(REPO / "pyproject.toml", root / "repo")
