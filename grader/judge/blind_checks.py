@@ -56,8 +56,9 @@ class WatchfulLink(Link):
 
     def _look_ahead(self, frame: FrameType, arguments: tuple[Any, ...]) -> None:
         scope = ChainMap(frame.f_locals, frame.f_globals, vars(builtins))
-        for condition, names in _conditions_after(frame.f_code, frame.f_lineno):
-            if (check := (frame.f_code.co_filename, condition)) in self._cleared:
+        for condition, names, assigned in _conditions_after(frame.f_code, frame.f_lineno):
+            check = frame.f_code.co_filename, condition
+            if check in self._cleared or assigned & frame.f_locals.keys():
                 continue
             given = set(_changeable_parts(arguments))
             values = [scope.get(name, self) for name in names if not _is_tool(name, frame, scope)]
@@ -100,30 +101,40 @@ def _changeable_parts(value: Any) -> Iterator[int]:
 
 
 @functools.cache
-def _conditions_after(code: CodeType, line: int) -> list[tuple[ast.expr, set[str]]]:
-    """What a function checks from this line on, each with the names that it then depends on."""
+def _conditions_after(code: CodeType, line: int) -> list[tuple[ast.expr, set[str], set[str]]]:
+    """What a function checks from this line on, with the names that each check depends on.
+
+    The second set has those that are assigned on the way, from the first.
+    """
     last = max(end or 0 for _, end, _, _ in code.co_positions())
-    statements = [
+    steps = [
         node
-        for node in _statements(code.co_filename)
+        for node in _steps(code.co_filename)
         if line <= (node.lineno if hasattr(node, "body") else node.end_lineno or 0)
         and node.lineno <= last
     ]
     found = []
-    for checker in statements:
+    for checker in steps:
+        earlier = [node for node in reversed(steps) if node.lineno < checker.lineno]
+        if any(isinstance(node, ast.ExceptHandler | ast.Match) for node in earlier):
+            break  # the student's code may decide whether it is reached
+        branches = [node for node in earlier if isinstance(node, ast.If | ast.While)]
+        forks = [node.test for node in branches if not _conditions(node)]
         for condition in _conditions(checker):
-            names = _names(condition, ast.Load) - _names(condition, ast.Store)
-            for node in reversed([node for node in statements if node.lineno < checker.lineno]):
-                if names & (bound := _names(node, ast.Store)):
-                    names = names - bound | _names(node, ast.Load)
-            found += [(condition, names)] * ("student" not in names)
+            names = _names(ast.Tuple([condition, *forks]), ast.Load) - _names(condition, ast.Store)
+            assigned: set[str] = set()
+            for node in earlier:
+                if bound := names & _names(node, ast.Store):
+                    names, assigned = names | _names(node, ast.Load), assigned | bound
+            found += [(condition, names - assigned, assigned)] * ("student" not in names)
     return found
 
 
 @functools.cache
-def _statements(file: str) -> list[ast.stmt]:
-    nodes = [node for node in ast.walk(parse(Path(file))) if isinstance(node, ast.stmt)]
-    return sorted(nodes, key=lambda node: node.lineno)
+def _steps(file: str) -> list[ast.stmt | ast.ExceptHandler]:
+    nodes = ast.walk(parse(Path(file)))
+    steps = [node for node in nodes if isinstance(node, ast.stmt | ast.ExceptHandler)]
+    return sorted(steps, key=lambda node: node.lineno)
 
 
 def _conditions(node: ast.AST) -> list[ast.expr]:

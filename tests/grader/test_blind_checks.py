@@ -64,6 +64,11 @@ SOUND = [
     "student.same(items)\nitems = student.same([2])\nassert items == [2]",
     "student.save(items)\nwith open('out') as file:\n    assert file.read() == str(items)",
     "student.save(items)\nassert str(items) in np.loadtxt('out', str, delimiter='|')",
+    "x = student.same(items)\nif before:\n    y = x\nelse:\n    y = None\nassert y == items",
+    "if student.same(items):\n    assert len(items) == 2",
+    "result = student.same(items)\nif not result:\n    return\nassert items",
+    "try:\n    student.same(items)\nexcept ValueError:\n    assert items == []",
+    "n = 0\nwith np.errstate():\n    student.same(items)\n    n = 2\nassert n == len(items)",
     "agrees(student.same, items)",
 ]
 
