@@ -110,6 +110,25 @@ def test_a_stand_in_may_return_a_library_s_object_and_tests_may_read_the_data(tm
     assert finished.returncode == 0, finished.stdout + finished.stderr
 
 
+def test_an_exercise_may_ask_for_an_exception_class(tmp_path):
+    error = "class Empty(ValueError):\n    pass\n"
+    right = f"{error}{DOUBLE.rstrip()} or fail()\ndef fail():\n    raise Empty('none')\n"
+    catching = "        with pytest.raises(student.Empty): student.double([])\n"
+    files = {
+        "course.toml": COURSE["course.toml"].replace('"double"]', '"double", "Empty"]', 1),
+        "exercises/toy/double.py": error + COURSE["exercises/toy/double.py"],
+        "solutions/toy/double.py": right,
+        VISIBLE: COURSE[VISIBLE] + catching,
+        "tests/hidden/toy/test_double.py": None,
+        "right/work.ipynb": (right, TOTAL),
+        "wrong/work.ipynb": (right.replace("raise Empty", "raise ValueError"), TOTAL),
+    }
+    write_course(tmp_path, files)
+    assert run_grader("check", "toy", "right/work.ipynb", cwd=tmp_path).returncode == 0
+    wrong = run_grader("check", "toy", "wrong/work.ipynb", cwd=tmp_path)
+    assert (wrong.returncode, "ValueError: none" in wrong.stdout) == (1, True)
+
+
 def test_check_takes_the_named_file_with_the_modules_beside_it(tmp_path):
     files = {"w/mine.py": DOUBLE, "w/a.ipynb": ("from mine import *", TOTAL), "w/b.py": TOTAL}
     write_course(tmp_path, files)
