@@ -114,6 +114,10 @@ class Assignment(AssignmentTable):
     seed: int
     outline: dict[str, Exercise] = {}  # every exercise; `exercises` has those with tests
 
+    @model_validator(mode="after")
+    def _sort_out_exercises(self) -> Self:
+        return self.set_outline(self.outline or self.exercises)
+
     def set_outline(self, outline: dict[str, Exercise]) -> Self:
         self.outline = outline
         self.exercises = {name: each for name, each in outline.items() if each.by_hand is None}
@@ -178,7 +182,7 @@ def load_course(folder: Path | None) -> dict[str, Assignment]:
     return {
         name: Assignment.model_validate(
             dict(table, title=table.title or name, name=name, root=root, seed=course.seed)
-        ).set_outline(table.exercises)
+        )
         for name, table in course.assignments.items()
     }
 
