@@ -98,7 +98,9 @@ def number_in(row: Row, column: str) -> float | None:
 
 def _pairs(row: Row, column: str) -> dict[str, float]:
     """ "a=1 b=-2" gives `{"a": 1, "b": -2}`."""
-    if not re.fullmatch(r"(\w+=-?\d{1,9}(\.\d+)?( +|$))*", text := row.get(column).lower()):
+    if not re.fullmatch(
+        r"(\w+=-?\d{1,9}(\.\d+)?(e-\d\d)?( +|$))*", text := row.get(column).lower()
+    ):
         raise UserError(
             f"{row.place}: {column} is {text!r}, which `grader mark` did not write. Restore it, "
             "or delete the row."

@@ -28,9 +28,8 @@ class MarkerFile:
             for column in row.header
         }
         self._columns = list(dict.fromkeys(COLUMNS + (rows[0].header if rows else [])))
-        self._lines: dict[
-            int, tuple[Entry, str]
-        ] = {}  # by an entry's id(), until the rubric changes
+        # Each entry's line, by its id(), until the rubric changes.
+        self._lines: dict[int, tuple[Entry, str]] = {}
 
     def save(self, changes: list[Entry]) -> None:
         """Write these rows in place of earlier ones. `marks` has them already."""
@@ -39,12 +38,7 @@ class MarkerFile:
             self._lines.clear()
         kept = [entry for entry in self._entries if entry.student and entry.key not in changed]
         self._entries = kept + [entry for entry in changes if entry.student]
-        items = [
-            item
-            for (*_, is_item), rivals in self._marks.latest.items()
-            if is_item
-            for item in rivals
-        ]
+        items = [entry for rivals in self._marks.latest.values() for entry in rivals if entry.item]
         typed = ([row.get(column) for column in self._columns] for row in self._typed)
         lines = [as_csv([self._columns, *typed]), *map(self._line, items + self._entries)]
         partial = self.path.with_name(f".{self.path.name}.partial")

@@ -43,7 +43,11 @@ MODES = {
     "root-container-no-landlock": without(f"{CONTAINER},CAP_SYS_PTRACE,landlock"),
 }
 IN_GVISOR = "GRADER_TEST_GVISOR" in os.environ
-CHOSEN_MODES = os.environ.get("GRADER_TEST_MODES", " ".join(MODES)).split()
+CHOSEN_MODES = os.environ.get("GRADER_TEST_MODES", "").split() or [
+    # The modes on either side of this one have all that it has.
+    pytest.param(mode, marks=[pytest.mark.slow] * (mode == "root-container"))
+    for mode in MODES
+]
 GRADE = [sys.executable, "-P", "-m", "grader", "grade", "toy", "class", "--out", "results"]
 IMPORTS = """
 import _thread, ctypes, fcntl, gc, mmap, os, posix, resource, signal, socket, subprocess, sys

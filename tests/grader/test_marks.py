@@ -128,6 +128,13 @@ def test_a_rubric_counts_down_or_up_and_keeps_what_was_typed_on_top(room):
     assert points(desk, "plot") == [None] * 3
 
 
+def test_a_third_of_a_point_is_read_back(room):
+    do(desk := room.desk(), "cy", "define", item="ia", points="-0.333333", text="Vague")
+    do(desk, "cy", "toggle", item="ia")
+    do(desk, "cy", "points", points="9.66667")
+    assert points(room.desk())[2] == 9.66667
+
+
 def test_markers_who_work_apart_can_put_their_files_together(graded, room, tmp_path):
     here, there = room.desk("one"), Room(graded, tmp_path / "there").desk("two")
     do(here, "ann", "define", item="ia", points="-2", text="Vague")

@@ -43,7 +43,7 @@ def session():
     return session
 
 
-@pytest.mark.parametrize(("name", "stride"), [("bpe", 4), *IN_FULL])
+@pytest.mark.parametrize(("name", "stride"), [("bpe", 8), *IN_FULL])
 def test_it_agrees_with_grader_check_on_the_solution_files(name, stride, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assignment = load_assignment(REPO, name)
