@@ -4,6 +4,7 @@ Treat every string in it as the student's: escape it wherever it is shown.
 """
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field
@@ -15,6 +16,7 @@ Feedback = Literal["full", "hints", "score"]
 Status = Literal["graded", "unreadable", "grader-error"]
 
 
+@lru_cache
 def exact(points: float) -> float:
     """A sum without float noise: `0.1 + 0.2` gives `0.3`, and three thirds the integer `1`."""
     fraction = Fraction(points).limit_denominator(10**6)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, RootModel, ValidationError
+from pydantic_core import to_json
 
 from grader.errors import UserError
 from grader.gradebook.fingerprint import digest
@@ -117,8 +118,9 @@ def claim(out: Path, assignment: str) -> Ledger:
 def write(out: Path, name: str, content: str | bytes | BaseModel) -> None:
     """Replace a file in one step, if it differs. Only its owner may read it."""
     if isinstance(content, BaseModel):
-        # Not pydantic's own JSON, which refuses the lone surrogates that a student can print.
-        content = json.dumps(content.model_dump(mode="json"), indent=1, ensure_ascii=False) + "\n"
+        # pydantic refuses the lone surrogates that a student can print, and `json` indents slowly.
+        line = json.dumps(content.model_dump(mode="json"), ensure_ascii=False)
+        content = to_json(json.loads(line.encode("utf-8", "replace")), indent=1) + b"\n"
     if isinstance(content, str):
         content = content.encode("utf-8", "replace")
     path, partial = out / name, out / ".partial"

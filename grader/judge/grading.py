@@ -1,4 +1,4 @@
-"""From each submission's files to its result, in a fork of its own."""
+"""From each submission's files to its result, in a fork of the judge."""
 
 import contextlib
 import os
@@ -34,6 +34,7 @@ from grader.submissions.work import choose_work, without_the_course
 # A fork that computes, or does nothing at all, for so long is stuck, and is killed.
 DEADLINES_BEFORE_KILL, REPORTING_SECONDS = 2, 60
 IDLE_SECONDS = 0.01  # of CPU time; waiting for a kernel takes more
+FORK_SECONDS = 5  # of CPU time; after that, a fork gets no further submission
 LEAST_JUDGE_MB = 512  # for the tests, even where the student's code gets less
 
 
@@ -53,7 +54,7 @@ class Judge:
         self.stubs = read_stubs(assignment)
         self.suite = Suite(assignment, self.stubs, hidden)
         self.catalogue = Catalogue(assignment, rehearse(self.suite, cache), cache)
-        self.secrets = [cache.folder]
+        self.secrets, self._reference_runs = [cache.folder], self.suite.reference.runs
         self.max_score = sum(test.points for test in self.suite.tests)
         self.by_hand = HandMarked(assignment, wanted=hidden)
         launcher.wait_until_warm()
@@ -71,7 +72,7 @@ class Judge:
         """Each student's result, as they finish. It forks, so run no threads meanwhile."""
         died = "The grader's process died, perhaps for lack of memory. Grade it again."
         for (student, *_), result in in_forks(
-            lambda job: self._in_fork(*job), submissions, jobs or count_cores()
+            lambda job: self._in_fork(*job), submissions, jobs or count_cores(), self._is_as_new
         ):
             yield result or self.without_score(student, "grader-error", died)
 
@@ -89,6 +90,7 @@ class Judge:
 
     def _in_fork(self, student: str, files: Files, chosen: str | None = None) -> Result:
         self._limit_this_process()
+        self._all_passed = False
         try:
             return self._grade(student, files, chosen)
         except Unreadable as cause:
@@ -100,6 +102,20 @@ class Judge:
             cause_of_fault = f"{type(error).__name__}: {error}"
             note = f"The grader failed, through no fault of this submission ({cause_of_fault})."
             return self.without_score(student, "grader-error", note)
+        finally:
+            signal.alarm(0)  # see `_end_when_idle`
+
+    def _is_as_new(self) -> bool:
+        """Whether this fork may grade another student, which saves a quarter of the time.
+
+        A run in which all passes is like the rehearsal, which has shown that it leaves no trace.
+        """
+        return (
+            self._all_passed
+            and self.suite.is_stateless
+            and self.suite.reference.runs == self._reference_runs
+            and time.process_time() < FORK_SECONDS
+        )
 
     def _grade(self, student: str, files: Files, chosen: str | None) -> Result:
         seconds = self.assignment.limits.submission_seconds
@@ -112,6 +128,7 @@ class Judge:
             scoring = Scoring(self.suite, CallServer(kernel), run)
             attempts = scoring.best_attempts()
             exercises = [self._explained(scoring, attempt) for attempt in attempts]
+        self._all_passed = not scoring.has_failed
         if self.assignment.feedback != "full":
             self._explain_visible_tests(run, work.neighbours(files), attempts, exercises)
         result = self.without_score(student, "graded", *work.notes, *run.notes)

@@ -38,11 +38,19 @@ Key = tuple[str, int]  # a case, and the number of one of its runs
 Transcripts = dict[Key, Transcript | None]
 
 
+class Rerun(NamedTuple):
+    """What the tests ask in another order, or a second time."""
+
+    hashes: dict[Key, int]  # of the transcripts, apart from those of bodies that read a clock
+    asked: dict[str, set[str]]  # the student's names that each case uses, if it passes
+
+
 class Preparation(NamedTuple):
     """The slow part of a rehearsal, which can be kept."""
 
     examples: dict[str, list[bytes] | None]  # of each property, by case
-    backwards: dict[Key, int]  # the hash of each transcript, when the tests run in reverse order
+    reruns: list[Rerun]  # in reverse order, and then in the usual one
+    has_state: bool  # whether those changed a variable of the tests
 
 
 def rehearse(suite: Suite, cache: Cache | None = None) -> dict[str, list[RecordedCall]]:
@@ -58,25 +66,47 @@ def rehearse(suite: Suite, cache: Cache | None = None) -> dict[str, list[Recorde
 
             suite.properties[case.nodeid] = Property(case.function, suite.assignment.seed)
     prepare = partial(_prepare_in_a_fork, suite)
-    examples, backwards = cache.remember("preparation", prepare) if cache else prepare()
+    examples, reruns, has_state = cache.remember("preparation", prepare) if cache else prepare()
     for name, recorded in suite.properties.items():
         recorded.examples = examples[name]
-    forwards: Transcripts = {}
+    transcripts: Transcripts = {}
+    asked: dict[str, set[str]] = {}
     with contextlib.redirect_stdout(io.StringIO()):
-        calls = {name: _rehearse(suite, name, forwards) for name in suite.assignment.exercises}
-    # Tests that draw random inputs, or share state, ask other things in another order. Then no
-    # body is skipped, since any might be the one that another depends on.
-    if all(_hash(forwards.get(key)) == seen for key, seen in backwards.items()):
-        for key, transcript in forwards.items():
-            if transcript and key in backwards and key[0] in suite.runner.without_set_up:
-                suite.transcripts[key] = transcript
+        exercises = suite.assignment.exercises
+        calls = {name: _rehearse(suite, name, transcripts, asked) for name in exercises}
+    for rerun in reruns:
+        _require_nothing_kept(suite, asked, rerun.asked)
+    # Tests that draw random inputs, or share state, ask other things when they are run again. Then
+    # no body is skipped, since any might be the one that another depends on.
+    suite.is_stateless = not has_state and all(
+        rerun.asked == asked
+        and all(_hash(transcripts.get(key)) == seen for key, seen in rerun.hashes.items())
+        for rerun in reruns
+    )
+    for key, transcript in transcripts.items() if suite.is_stateless else ():
+        if transcript and key in reruns[0].hashes and key[0] in suite.runner.without_set_up:
+            suite.transcripts[key] = transcript
     return calls
+
+
+def _require_nothing_kept(
+    suite: Suite, at_first: dict[str, set[str]], later: dict[str, set[str]]
+) -> None:
+    """A result that a test keeps would be the reference's, and would pass for every student's."""
+    for test in suite.tests:
+        for name in (case.nodeid for case in test.cases):
+            if kept := at_first[name] - later.get(name, at_first[name]):
+                raise UserError(
+                    f"{test.path}, line {test.line}: {test.name} keeps what {min(kept)} gave in an "
+                    "earlier run, so it would not test each student's. Remove the cache or the "
+                    "global variable. A fixture may hold the result."
+                )
 
 
 def _prepare_in_a_fork(suite: Suite) -> Preparation:
     """A fork leaves no trace in the tests' state, which is then the same with a kept result."""
     if not any(test.hidden for test in suite.tests):  # one student's check, which has no property
-        return Preparation({}, {})
+        return Preparation({}, [], has_state=True)
     ((_, outcome),) = in_forks(_prepare, [suite], 1)
     if not isinstance(outcome, Preparation):
         raise outcome or UserError(f"{suite.assignment.root}: a test or solution ended Python.")
@@ -92,35 +122,37 @@ def _prepare(suite: Suite) -> Preparation | UserError:
     except UserError as error:
         return error
     examples = {name: recorded.examples for name, recorded in suite.properties.items()}
-    return Preparation(examples, _backwards(suite))
-
-
-def _backwards(suite: Suite) -> dict[Key, int]:
-    """Run all in reverse order. There is no transcript if a test then fails, or keeps a value."""
-    hashes, folder = {}, suite.assignment.root / "tests"
-    before = variables_under(folder)
-    link = Link(WIRE, unwatched(trusted.replies(suite.assignment)), suite.stubs)
+    before = variables_under(folder := suite.assignment.root / "tests")
     suite.reference_link.send = unwatched(suite.reference_link.send)
+    reruns = [_rerun(suite, backwards) for backwards in (True, False)]
+    return Preparation(examples, reruns, variables_under(folder) != before)
+
+
+def _rerun(suite: Suite, backwards: bool) -> Rerun:
+    rerun, step = Rerun({}, {}), -1 if backwards else 1
+    link = Link(WIRE, unwatched(trusted.replies(suite.assignment)), suite.stubs)
 
     def body(case: pytest.Function, arguments: dict[str, Any]) -> None:
-        for number, run in reversed(list(enumerate(suite.runs(case, arguments)))):
-            with clocks_watched() as clocks:
+        for number, run in list(enumerate(suite.runs(case, arguments)))[::step]:
+            with clocks_watched() if backwards else contextlib.nullcontext(None) as clocks:
                 transcript = transcribe(link, run)
             if transcript and not clocks:
-                hashes[case.nodeid, number] = _hash(transcript)
+                rerun.hashes[case.nodeid, number] = _hash(transcript)
 
-    for test in reversed(suite.tests):
-        for case in reversed(test.cases):
-            if suite.run_case(test, case, link, partial(body, case)):
-                return {}
-    return hashes if variables_under(folder) == before else {}
+    for test in suite.tests[::step]:
+        for case in test.cases[::step]:
+            if not suite.run_case(test, case, link, partial(body, case)):
+                rerun.asked[case.nodeid] = link.asked
+    return rerun
 
 
 def _hash(transcript: Transcript | None) -> int:
     return hash(transcript and tuple(transcript.exchanges))
 
 
-def _rehearse(suite: Suite, exercise: str, transcripts: Transcripts) -> list[RecordedCall]:
+def _rehearse(
+    suite: Suite, exercise: str, transcripts: Transcripts, asked: dict[str, set[str]]
+) -> list[RecordedCall]:
     reference = trusted.replies(suite.assignment)
     calls: list[RecordedCall] = []
     made: set[int] = set()  # the handles in the recorded replies
@@ -146,7 +178,7 @@ def _rehearse(suite: Suite, exercise: str, transcripts: Transcripts) -> list[Rec
         started = time.process_time()
         for case in test.cases:
             _require_pass(suite, test, case, link, partial(body, case))
-            suite.operations[case.nodeid] = link.operations
+            suite.operations[case.nodeid], asked[case.nodeid] = link.operations, link.asked
         test.reference_seconds = time.process_time() - started
         link.require_no_blind_check()
     return calls

@@ -61,6 +61,7 @@ class Scoring:
         self.suite, self.server, self.notebook = suite, server, notebook
         self.assignment, self.causes = suite.assignment, Causes(notebook)
         self.concerns: list[str] = []  # for the staff
+        self.has_failed = False  # any test, in any attempt
         link = Link(WIRE, server.send, suite.stubs, server.seconds)
         self._first = {name: Attempt(name, SetUp({}), link) for name in self.assignment.exercises}
         self._result_types: dict[str, str] = {}
@@ -103,6 +104,7 @@ class Scoring:
         attempt.seconds += self.server.seconds() - started
         attempt.outcomes.append((test, failure))
         if failure:
+            self.has_failed = True
             self.causes.complete(test.exercise, failure)
 
     def _as_checked(self, last: Attempt) -> Attempt:

@@ -35,6 +35,7 @@ class Suite:
         self.properties: dict[str, Property] = {}  # by case; the rehearsal fills it
         self.operations: dict[str, set[object]] = {}  # likewise: see `Link.may_operate`
         self.transcripts: dict[tuple[str, int], Transcript] = {}  # likewise, by case and run
+        self.is_stateless = False  # likewise: whether a test's run leaves nothing for the next
         self._describe = trusted.describer(assignment)
         self.runner = CaseRunner()
         if hidden:
@@ -43,10 +44,10 @@ class Suite:
             configure_hypothesis()
         self.tests = collect(assignment, hidden, self.runner)
         self.has_reference = hidden or assignment.solutions.is_dir()
-        cached = trusted.CachedReference(
+        self.reference = trusted.CachedReference(
             trusted.replies(assignment) if self.has_reference else bytes
         )
-        self.reference_link = Link(WIRE, cached.send, stubs, cached.seconds)
+        self.reference_link = Link(WIRE, self.reference.send, stubs, self.reference.seconds)
 
     def run(self, test: Test, link: Link) -> Failure | None:
         """Run a test's cases until one fails."""

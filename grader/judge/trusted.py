@@ -52,10 +52,11 @@ class CachedReference:
         self._send = send
         self._known: dict[bytes, tuple[bytes, float]] = {}
         self._seconds = 0.0
+        self.runs = 0  # of the reference's code
 
     def send(self, request: bytes) -> bytes:
         if not (known := self._known.get(request)):
-            started = time.process_time()
+            started, self.runs = time.process_time(), self.runs + 1
             known = self._send(request), time.process_time() - started
             if WIRE.handle_mark not in request + known[0] and kind_of(request) is not Staged:
                 self._known[request] = known

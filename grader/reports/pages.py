@@ -21,7 +21,7 @@ from grader.reports.summary import Summary
 from grader.reports.text import readable, visible
 from grader.result import Result
 
-MAX_CACHED = 100_000  # characters of a code cell whose HTML is kept for the next student
+MAX_CACHED = 250_000  # characters of a code cell whose HTML is kept for the next student
 LONG_CELL = 10_000
 
 
@@ -96,7 +96,7 @@ def _numbered(source: str) -> Markup:
 
 
 # Most of a notebook's cells are the handout's, the same for everyone.
-_numbered_cached = lru_cache(maxsize=128)(_numbered)
+_numbered_cached = lru_cache(maxsize=64)(_numbered)
 
 
 def _as_printed(text: str) -> str:
