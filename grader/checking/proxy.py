@@ -84,7 +84,6 @@ class Link:
         self.answered: list[tuple[int, bytes]] = []  # the `CallBack`s of the last staged request
         self.operations: set[object] = set()  # what `may_operate` has been asked in this test
         self.rehearsed: set[object] | None = None  # the same on the reference, if that is known
-        self.asked: set[str] = set()  # the names that this test has called or read
         self._handles: dict[int, Handle] = {}
         self._origin = b""  # the request that new handles come from
 
@@ -99,8 +98,6 @@ class Link:
     def ask(self, request: Request, is_recorded: bool = True) -> Any:
         """Send a request, and return its result or raise its exception."""
         target, is_call = request.target, type(request) is Call
-        if isinstance(target, str) and type(request) is not Operate:
-            self.asked.add(target)
         plain, staged = self._encode(request)
         exchange = Exchange(plain)
         if is_recorded:
@@ -202,7 +199,7 @@ class Link:
         self.recent.clear()
         self.method_calls.clear()
         self._handles.clear()
-        self.lender, self.operations, self.asked = Lender(self._own), set(), set()
+        self.lender, self.operations = Lender(self._own), set()
 
 
 def number_of(handle: object) -> int:

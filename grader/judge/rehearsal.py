@@ -18,15 +18,10 @@ from grader.judge.blind_checks import WatchfulLink
 from grader.judge.cache import Cache
 from grader.judge.cases import Body
 from grader.judge.collection import Test
+from grader.judge.footprint import Footprint
 from grader.judge.forks import in_forks
 from grader.judge.suite import Suite
-from grader.judge.transcripts import (
-    Transcript,
-    clocks_watched,
-    transcribe,
-    unwatched,
-    variables_under,
-)
+from grader.judge.transcripts import reads_a_clock, transcribe, unwatched, variables_under
 from grader.protocol.callee import LISTENERS
 from grader.protocol.codec import kind_of
 from grader.protocol.messages import Staged
@@ -35,22 +30,14 @@ from grader.protocol.wire import WIRE
 PLAIN_DATA = "note that a namedtuple or the like arrives as its base, and an object as a handle"
 
 Key = tuple[str, int]  # a case, and the number of one of its runs
-Transcripts = dict[Key, Transcript | None]
-
-
-class Rerun(NamedTuple):
-    """What the tests ask in another order, or a second time."""
-
-    hashes: dict[Key, int]  # of the transcripts, apart from those of bodies that read a clock
-    asked: dict[str, set[str]]  # the student's names that each case uses, if it passes
 
 
 class Preparation(NamedTuple):
     """The slow part of a rehearsal, which can be kept."""
 
     examples: dict[str, list[bytes] | None]  # of each property, by case
-    reruns: list[Rerun]  # in reverse order, and then in the usual one
-    has_state: bool  # whether those changed a variable of the tests
+    footprints: list[Footprint]  # of a run in reverse order, and of one in the usual order after it
+    may_skip: set[Key] | None  # the runs that read no clock; None if the tests have state
 
 
 def rehearse(suite: Suite, cache: Cache | None = None) -> dict[str, list[RecordedCall]]:
@@ -66,36 +53,30 @@ def rehearse(suite: Suite, cache: Cache | None = None) -> dict[str, list[Recorde
 
             suite.properties[case.nodeid] = Property(case.function, suite.assignment.seed)
     prepare = partial(_prepare_in_a_fork, suite)
-    examples, reruns, has_state = cache.remember("preparation", prepare) if cache else prepare()
+    examples, footprints, may_skip = cache.remember("preparation", prepare) if cache else prepare()
     for name, recorded in suite.properties.items():
         recorded.examples = examples[name]
-    transcripts: Transcripts = {}
-    asked: dict[str, set[str]] = {}
+    footprint, exercises = Footprint(), suite.assignment.exercises
     with contextlib.redirect_stdout(io.StringIO()):
-        exercises = suite.assignment.exercises
-        calls = {name: _rehearse(suite, name, transcripts, asked) for name in exercises}
-    for rerun in reruns:
-        _require_nothing_kept(suite, asked, rerun.asked)
+        calls = {name: _rehearse(suite, name, footprint) for name in exercises}
+    for other in footprints:
+        _require_nothing_kept(suite, footprint, other)
     # Tests that draw random inputs, or share state, ask other things when they are run again. Then
     # no body is skipped, since any might be the one that another depends on.
-    suite.is_stateless = not has_state and all(
-        rerun.asked == asked
-        and all(_hash(transcripts.get(key)) == seen for key, seen in rerun.hashes.items())
-        for rerun in reruns
-    )
-    for key, transcript in transcripts.items() if suite.is_stateless else ():
-        if transcript and key in reruns[0].hashes and key[0] in suite.runner.without_set_up:
-            suite.transcripts[key] = transcript
+    suite.is_stateless = may_skip is not None and all(other == footprint for other in footprints)
+    suite.transcripts = {
+        key: transcript
+        for key, transcript in suite.transcripts.items()
+        if suite.is_stateless and key in (may_skip or ()) and key[0] in suite.runner.without_set_up
+    }
     return calls
 
 
-def _require_nothing_kept(
-    suite: Suite, at_first: dict[str, set[str]], later: dict[str, set[str]]
-) -> None:
+def _require_nothing_kept(suite: Suite, first: Footprint, later: Footprint) -> None:
     """A result that a test keeps would be the reference's, and would pass for every student's."""
     for test in suite.tests:
-        for name in (case.nodeid for case in test.cases):
-            if kept := at_first[name] - later.get(name, at_first[name]):
+        for name in later.names.keys() & {case.nodeid for case in test.cases}:
+            if kept := (first.names[name] - later.names[name]) & suite.stubs.keys():
                 raise UserError(
                     f"{test.path}, line {test.line}: {test.name} keeps what {min(kept)} gave in an "
                     "earlier run, so it would not test each student's. Remove the cache or the "
@@ -106,7 +87,7 @@ def _require_nothing_kept(
 def _prepare_in_a_fork(suite: Suite) -> Preparation:
     """A fork leaves no trace in the tests' state, which is then the same with a kept result."""
     if not any(test.hidden for test in suite.tests):  # one student's check, which has no property
-        return Preparation({}, [], has_state=True)
+        return Preparation({}, [], None)
     ((_, outcome),) = in_forks(_prepare, [suite], 1)
     if not isinstance(outcome, Preparation):
         raise outcome or UserError(f"{suite.assignment.root}: a test or solution ended Python.")
@@ -124,35 +105,33 @@ def _prepare(suite: Suite) -> Preparation | UserError:
     examples = {name: recorded.examples for name, recorded in suite.properties.items()}
     before = variables_under(folder := suite.assignment.root / "tests")
     suite.reference_link.send = unwatched(suite.reference_link.send)
-    reruns = [_rerun(suite, backwards) for backwards in (True, False)]
-    return Preparation(examples, reruns, variables_under(folder) != before)
+    without_clocks: set[Key] = set()
+    footprints = [_rerun(suite, -1, without_clocks), _rerun(suite, 1)]
+    is_unchanged = variables_under(folder) == before
+    return Preparation(examples, footprints, without_clocks if is_unchanged else None)
 
 
-def _rerun(suite: Suite, backwards: bool) -> Rerun:
-    rerun, step = Rerun({}, {}), -1 if backwards else 1
-    link = Link(WIRE, unwatched(trusted.replies(suite.assignment)), suite.stubs)
+def _rerun(suite: Suite, step: int, without_clocks: set[Key] | None = None) -> Footprint:
+    """Run the tests forwards, or backwards if `step` is -1. Watching for clocks is slow."""
+    footprint, reference = Footprint(), trusted.replies(suite.assignment)
+    link = Link(WIRE, reference, suite.stubs)
 
     def body(case: pytest.Function, arguments: dict[str, Any]) -> None:
         for number, run in list(enumerate(suite.runs(case, arguments)))[::step]:
-            with clocks_watched() if backwards else contextlib.nullcontext(None) as clocks:
-                transcript = transcribe(link, run)
-            if transcript and not clocks:
-                rerun.hashes[case.nodeid, number] = _hash(transcript)
+            if without_clocks is None:
+                run()
+            elif not reads_a_clock(run):
+                without_clocks.add((case.nodeid, number))
 
     for test in suite.tests[::step]:
         for case in test.cases[::step]:
-            if not suite.run_case(test, case, link, partial(body, case)):
-                rerun.asked[case.nodeid] = link.asked
-    return rerun
+            link.send = unwatched(footprint.noting(case.nodeid, reference))
+            if suite.run_case(test, case, link, partial(body, case)):
+                del footprint.names[case.nodeid]
+    return footprint
 
 
-def _hash(transcript: Transcript | None) -> int:
-    return hash(transcript and tuple(transcript.exchanges))
-
-
-def _rehearse(
-    suite: Suite, exercise: str, transcripts: Transcripts, asked: dict[str, set[str]]
-) -> list[RecordedCall]:
+def _rehearse(suite: Suite, exercise: str, footprint: Footprint) -> list[RecordedCall]:
     reference = trusted.replies(suite.assignment)
     calls: list[RecordedCall] = []
     made: set[int] = set()  # the handles in the recorded replies
@@ -170,15 +149,17 @@ def _rehearse(
 
     def body(case: pytest.Function, arguments: dict[str, Any]) -> None:
         for number, run in enumerate(suite.runs(case, arguments)):
-            transcripts[case.nodeid, number] = transcribe(link, run)
+            if transcript := transcribe(link, run):
+                suite.transcripts[case.nodeid, number] = transcript
 
     link = WatchfulLink(WIRE, send, suite.stubs)
     for test in (test for test in suite.tests if test.exercise == exercise):
         link.watch(suite.assignment.root / "tests")
         started = time.process_time()
         for case in test.cases:
+            link.send = footprint.noting(case.nodeid, send)
             _require_pass(suite, test, case, link, partial(body, case))
-            suite.operations[case.nodeid], asked[case.nodeid] = link.operations, link.asked
+            suite.operations[case.nodeid] = link.operations
         test.reference_seconds = time.process_time() - started
         link.require_no_blind_check()
     return calls

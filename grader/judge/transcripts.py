@@ -3,16 +3,16 @@
 import pickle
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.checking.proxy import Link
-from grader.protocol.codec import Send, kind_of
-from grader.protocol.messages import Staged
+from grader.judge.trusted import is_plain
+from grader.protocol.codec import Send
 from grader.protocol.stops import Stopped
-from grader.protocol.wire import WIRE
 from grader.system.timer import TimeUp
 
 Run = Callable[[], None]  # a test's body, with the arguments of one case or one example
@@ -74,16 +74,12 @@ def transcribe(link: Link, run: Run) -> Transcript | None:
         run()
     finally:
         link.send = live
-    is_plain = not any(
-        kind_of(request) is Staged or WIRE.handle_mark in request + reply
-        for request, reply in exchanges
-    )
-    return Transcript(exchanges, dict(link.result_types)) if exchanges and is_plain else None
+    can_be_followed = exchanges and all(starmap(is_plain, exchanges))
+    return Transcript(exchanges, dict(link.result_types)) if can_be_followed else None
 
 
-@contextmanager
-def clocks_watched() -> Iterator[set[str]]:
-    """The clocks that the code within reads. A test that reads one may judge more than replies."""
+def reads_a_clock(run: Run) -> bool:
+    """Run a body. One that reads a clock may judge more than the replies."""
     clocks: set[str] = set()
 
     def note(_: object, event: str, function: Any) -> None:
@@ -92,13 +88,14 @@ def clocks_watched() -> Iterator[set[str]]:
 
     sys.setprofile(note)
     try:
-        yield clocks
+        run()
     finally:
         sys.setprofile(None)
+    return bool(clocks)
 
 
 def unwatched(send: Send) -> Send:
-    """`send`, which `clocks_watched` then neither sees nor slows down."""
+    """`send`, which `reads_a_clock` then neither sees nor slows down."""
 
     def quick(request: bytes) -> bytes:
         watcher = sys.getprofile()

@@ -45,6 +45,11 @@ def replies(assignment: Assignment, variant: Variant | None = None) -> Send:
     return reply
 
 
+def is_plain(request: bytes, reply: bytes) -> bool:
+    """Whether only data has passed: no object, and nothing that a test lends."""
+    return kind_of(request) is not Staged and WIRE.handle_mark not in request + reply
+
+
 class CachedReference:
     """The reference's replies, worked out once per class, unless they involve an object."""
 
@@ -58,7 +63,7 @@ class CachedReference:
         if not (known := self._known.get(request)):
             started, self.runs = time.process_time(), self.runs + 1
             known = self._send(request), time.process_time() - started
-            if WIRE.handle_mark not in request + known[0] and kind_of(request) is not Staged:
+            if is_plain(request, known[0]):
                 self._known[request] = known
         self._seconds += known[1]
         return known[0]

@@ -150,7 +150,7 @@ def test_only_bodies_that_the_replies_decide_are_skipped(tmp_path):
         (failure,) = failures(graded[name])
         assert (failure["call"], failure["reason"]) == ("double([11])", reason)
     runs = (tmp_path / "runs").read_text().split()
-    rehearsals = 2
+    rehearsals = 3
     assert (runs.count("ran"), runs.count("timed")) == (rehearsals + 4, rehearsals + len(graded))
 
 
@@ -182,3 +182,56 @@ def test_tests_that_share_state_are_all_run(tmp_path, place, second):
     '''
     graded = grade(tmp_path, tests, cheat=on_call([21], "return [1]"))
     assert [scores(graded[name])["double"] for name in ("right", "cheat")] == [6, 2]
+
+
+@pytest.mark.parametrize(
+    "keeping",
+    [
+        "once = functools.cache(lambda student: student.double([4]))",
+        "def once(student, kept=[]): return (kept or kept.append(student.double([4])) or kept)[0]",
+        "def once(student): return vars(once).get('k') or vars(once).setdefault('k', "
+        "student.double.watch([4]).value)",
+    ],
+)
+@pytest.mark.parametrize("given", ["", "@hypothesis.given(number=hypothesis.strategies.none())"])
+def test_a_test_that_keeps_a_result_is_refused(tmp_path, keeping, given):
+    """What it kept would be the reference's, so everyone would pass."""
+    tests = f'''
+        import functools, hypothesis, pytest
+        {keeping}
+        @pytest.mark.points(1)
+        {given}
+        def test_kept(student{", number" * bool(given)}):
+            """It also makes a call of its own."""
+            assert once(student) == [8] and student.total([1]) is not None
+    '''
+    write_course(tmp_path, {HIDDEN: tests, "class/one.ipynb": RIGHT})
+    finished = run_grader("grade", "toy", "class", "--out", "out", "--no-sandbox", cwd=tmp_path)
+    assert finished.returncode == 2
+    assert "test_kept keeps what double gave in an earlier run" in finished.stderr
+
+
+@pytest.mark.parametrize(
+    ("extra", "forks"),
+    [
+        ("pass", "aaabb"),
+        ("SEEN.append(1)", "abcde"),
+        ("assert reference.double.watch([1]).value", "abcde"),  # the reference's code runs
+        ("assert student.double([next(count)])", "abcde"),
+    ],
+)
+def test_a_fork_grades_another_student_only_if_it_is_as_new(tmp_path, extra, forks):
+    tests = f'''
+        import os, pytest
+        SEEN, count = [], (number for number in range(99))
+        @pytest.mark.points(1)
+        def test_fork(student, reference):
+            """It notes which process runs it."""
+            print(os.getpid(), file=open({str(tmp_path / "forks")!r}, "a"))
+            {extra}
+            assert student.double.watch([7]).value == [14]
+    '''
+    graded = grade(tmp_path, tests, a=RIGHT, b=RIGHT, c=on_call([7], "return []"), d=RIGHT)
+    assert [passed(graded[name]) for name in "abcd"] == [[True], [True], [False], [True]]
+    pids = (tmp_path / "forks").read_text().split()[-5:]
+    assert list(map(pids.index, pids)) == list(map(forks.index, forks))
