@@ -14,7 +14,8 @@ from grader.errors import UserError
 
 MAX_BYTES = 32 * 2**20
 FORMULA = r"\s*[=+\-@]"
-# What spreadsheets write: Unicode, or the Windows code page of the user's language.
+# What spreadsheets write: Unicode, or the Windows code page of the user's language. With more to
+# choose from, a file of a few rows is misread more often.
 ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
@@ -45,6 +46,7 @@ class Sheet:
     path: Path
     header: list[str]
     rows: list[Row]
+    may_be_garbled: bool  # it is not in Unicode, so what is not ASCII was guessed
 
 
 class NoHeader(UserError):
@@ -52,7 +54,11 @@ class NoHeader(UserError):
 
 
 def read_sheet(
-    path: Path, is_header: Callable[[list[str]], bool], expected: str, content: bytes | None = None
+    path: Path,
+    is_header: Callable[[list[str]], bool],
+    expected: str,
+    content: bytes | None = None,
+    encodings: list[str] = ENCODINGS,
 ) -> Sheet:
     """The table under the first line whose lower-cased cells `is_header` accepts.
 
@@ -61,7 +67,7 @@ def read_sheet(
     if content is None:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
-    text = _text(path, content)
+    text, encoding = _decoded(path, content, encodings)
     csv.field_size_limit(MAX_BYTES)  # a Moodle worksheet may hold whole essays
     # Take the delimiter that finds a header earliest, and then the one that gives most columns.
     found = []
@@ -95,7 +101,8 @@ def read_sheet(
             f"{path}, line {start + reader.line_num}: {error}. Look for a stray quotation mark "
             "there or above."
         ) from error
-    return Sheet(path, [cell.strip() for cell in header], rows)
+    is_certain = text.isascii() or encoding.lower().startswith("utf")
+    return Sheet(path, [cell.strip() for cell in header], rows, may_be_garbled=not is_certain)
 
 
 def as_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
@@ -162,16 +169,17 @@ def _zone(name: str | None, offset: int | None) -> tzinfo | None:
     return None if offset is None else timezone(timedelta(seconds=offset))
 
 
-def _text(path: Path, content: bytes) -> str:
+def _decoded(path: Path, content: bytes, encodings: list[str]) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
     import chardet
 
     if len(content) > MAX_BYTES:
         raise UserError(
             f"{path} is over the limit of {MAX_BYTES // 2**20} MB. Is it the right file?"
         )
-    detected = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
+    detected = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=encodings)
     if encoding := detected["encoding"]:
-        return content.decode(encoding, "replace")
+        return content.decode(encoding, "replace"), encoding
     raise NoHeader(f"{path} is not a CSV file. In the spreadsheet, save it as CSV UTF-8.")
 
 

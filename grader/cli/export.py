@@ -8,6 +8,10 @@ from grader.cli.listing import counted, echo_list
 from grader.cli.options import EXISTING_FILE, EXISTING_FOLDER
 from grader.submissions.platforms import PLATFORMS
 
+NOT_UNICODE = """The gradebook is not in Unicode, so accents and other scripts may be misread.
+Names that have them are left out of the upload, which goes by ids. If a name is not matched below,
+or the file holds comments, save it as CSV UTF-8 and export again."""
+
 
 @click.command()
 @click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=EXISTING_FOLDER)
@@ -44,6 +48,8 @@ def export(
     click.echo(
         f"{PLATFORMS[platform].title} gradebook: {students}; {counted(len(folders), 'run')}."
     )
+    if done.book.sheet.may_be_garbled:
+        click.echo(NOT_UNICODE)
     echo_list("Not used", done.unused)
     for column in done.columns:
         entered = len(column.outcomes.pop("Entered", []))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.errors import UserError
-from grader.sheets import Row, Sheet, key, number, read_sheet, verbatim_csv
+from grader.sheets import ENCODINGS, Row, Sheet, key, number, read_sheet, verbatim_csv
 from grader.submissions.platforms import PLATFORMS, Platform
 
 
@@ -47,7 +47,7 @@ class Gradebook:
 
     def as_upload(self, columns: set[int]) -> str:
         """Who is who, and these columns alone, so that an upload can change no other mark."""
-        header, rows = self.sheet.header, [learner.cells for learner in self.learners]
+        header, rows = self.sheet.header, list(map(self._cells_of, self.learners))
         if self.platform.column is None:
             return verbatim_csv([header, *rows])
         if self.points_possible:
@@ -60,6 +60,15 @@ class Gradebook:
                 if (mark := number(row[index])) is not None:
                     row[index] = f"{mark:.10g}"
         return verbatim_csv([row[index] for index in kept] for row in [header, *rows])
+
+    def _cells_of(self, learner: Learner) -> list[str]:
+        """Their row, without a name that may have been misread. An upload goes by ids alone."""
+        if not self.sheet.may_be_garbled:
+            return learner.cells
+        return [
+            cell if cell.isascii() or cell.strip() not in learner.name else ""
+            for cell in learner.cells
+        ]
 
     def _choose(
         self, assignments: dict[int, dict[str, str]], wanted: str | None, titles: list[str]
@@ -94,8 +103,10 @@ def read_gradebook(path: Path, platform: Platform) -> Gradebook:
             return sum(map(bool, cells)) >= 4
         return any(column in cells for column in platform.ids[:2])
 
-    book = Gradebook(platform, read_sheet(path, is_header, platform.source))
-    for row in book.sheet.rows:
+    # A whole class's names are enough to tell Excel's "CSV (Macintosh)" from the others.
+    sheet = read_sheet(path, is_header, platform.source, encodings=[*ENCODINGS, "mac-roman"])
+    book = Gradebook(platform, sheet)
+    for row in sheet.rows:
         if key(row.cells[0]) == "points possible":
             book.points_possible = row
         elif learner := _learner(row, platform) if platform.column else _participant(row, platform):

@@ -164,6 +164,27 @@ def test_moodle(graded):
         run_export(out, "canvas", CANVAS.replace(",11,", ",21,"))
 
 
+@pytest.mark.parametrize(("encoding", "line_end"), [("mac-roman", "\r"), ("cp1252", "\r\n")])
+def test_a_name_is_matched_in_a_gradebook_that_is_not_in_unicode(graded, encoding, line_end):
+    out = graded("moodle", MOODLE_ZIP)
+    sheet = MOODLE.replace("Иван Петров", "José García").replace("\n", line_end)
+    said = run_export(out, "moodle", sheet.encode(encoding))
+    assert "not in Unicode" in said and "No submission (2):\n  - 22 José García" in said
+    rows = table(out / "moodle.csv")[1:4]
+    assert [(row[1], row[4]) for row in rows] == [("", "50"), ("", ""), ("Sam Zero", "0")]
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp850", "mac-latin2"])
+def test_no_misread_name_is_uploaded(graded, encoding):
+    out = graded("canvas", CANVAS_ZIP)
+    sheet = CANVAS.replace("王, 伟", "Wang, Wei")
+    assert "Unicode" not in run_export(out, "canvas", sheet.encode(encoding))
+    sheet = sheet.replace("Wang, Wei", "Müller, Renée")
+    assert "not in Unicode" in run_export(out, "canvas", sheet.encode(encoding))
+    assert table(out / "canvas.csv") == [*FILLED[:4], ["", *FILLED[4][1:]], *FILLED[5:]]
+    assert "Unicode" not in run_export(out, "canvas", sheet)
+
+
 def test_cells_that_were_not_filled_in_go_back_as_they_came(graded):
     out = graded("moodle", MOODLE_ZIP)
     comments = ["Feedback comments", "- nice docstrings", '" +1, really "', "'-kept", "@Ann"]
