@@ -82,12 +82,13 @@ def _say_what_was_read(inputs: "Inputs") -> None:
         + counted(students, "student")
         for name, students in Counter(receipt.platform for receipt in receipts).items()
     ]
-    parts.append(counted(inputs.decisions_files, "decisions file"))
-    parts.append(f"times for {sum(bool(receipt.submitted) for receipt in receipts)}")
+    parts += [counted(len(inputs.decisions), "decisions file"), f"times for {inputs.timed}"]
     # A platform's names have no zone, so say which one was taken.
     zones = {f"{got.submitted:%z}" for got in receipts if got.platform and got.submitted}
     click.echo("; ".join(parts) + "".join(f", read as UTC{zone}" for zone in zones) + ".")
     echo_list("Not used", inputs.unused)
+    guessed = [str(sheet.path) for sheet in inputs.decisions if sheet.may_be_garbled]
+    echo_list("Accents may be misread; save as CSV UTF-8", guessed)
     click.echo()
 
 

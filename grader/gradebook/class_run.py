@@ -9,10 +9,11 @@ from grader.course.config import Assignment
 from grader.errors import UserError
 from grader.gradebook import store
 from grader.gradebook.decision_files import find_decisions
-from grader.gradebook.decisions import require_students
+from grader.gradebook.decisions import Decision, require_students
 from grader.gradebook.fingerprint import course_digest, tests_digest
 from grader.gradebook.publish import Book, Standing
 from grader.gradebook.run import changed, grade_and_save
+from grader.sheets import Sheet, key
 from grader.submissions.discovery import discover
 from grader.submissions.submission import Submission
 
@@ -21,7 +22,8 @@ class Inputs(NamedTuple):
     """What a run has read, before it grades."""
 
     submissions: list[Submission]
-    decisions_files: int
+    decisions: list[Sheet]
+    timed: int  # the submissions that have a time, their own or from the decisions
     unused: list[str]  # each as "its name: why"
 
 
@@ -71,12 +73,13 @@ def grade_class(
             named = {"decisions": [path.resolve() for path in decisions]}
             store.write(out, store.LEDGER, ledger.model_copy(update=named))
         files = find_decisions(assignment, decisions, ledger.decisions, ledger.set_aside)
-        announce(Inputs(found.submissions, len(files.sheets), found.unused + files.unused))
 
         records = store.saved_records(out)
         students = [submission.student for submission in found.submissions]
         kept = store.kept_students(out, records, students)
         book = Book(assignment, out, ledger, records, files)
+        timed = sum(_has_time(submission, book) for submission in found.submissions)
+        announce(Inputs(found.submissions, files.sheets, timed, found.unused + files.unused))
         require_students(book.decided, students + kept, found.absent)
         if ledger.decided_for is None:  # the decisions so far were made for the work that is saved
             book.tie_decisions()
@@ -104,3 +107,8 @@ def grade_class(
         store.write(out, store.LEDGER, ledger)
     unchanged = len(students) - len(pending)
     return ClassRun(standings, before.scores, len(pending), unchanged, found.absent, kept, retired)
+
+
+def _has_time(submission: Submission, book: Book) -> bool:
+    decision = book.decided.get(key(submission.student), Decision())
+    return bool(decision.submitted or submission.receipt.submitted)

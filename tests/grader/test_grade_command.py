@@ -84,6 +84,17 @@ def test_a_term(tmp_path):
     assert "Graded 2, unchanged 0" in said and said.count("earlier course or grader") == 1
 
 
+def test_a_run_counts_the_times_from_every_source_and_names_a_sheet_it_may_misread(tmp_path):
+    times = {
+        "class/submissions.csv": "student,submitted\nbob,2027-03-01 08:00\n",
+        "decisions/sums/a.csv": "student,submitted\nBOB,2027-03-01 09:00\nCy,2027-03-01 09:00\n",
+        "decisions/sums/b.csv": "student,comment\rbob,Très bien".encode("mac-roman"),
+    }
+    said = grade(put(tmp_path, COURSE | CLASS | times)).stdout
+    assert "3 students; 2 decisions files; times for 2." in said
+    assert f"save as CSV UTF-8 (1):\n  - {tmp_path / 'decisions/sums/b.csv'}" in said
+
+
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
     nap = b"import time\ntime.sleep(0.1)\n"
