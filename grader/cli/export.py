@@ -61,5 +61,6 @@ def export(
         )
         for outcome, learners in sorted(column.outcomes.items()):
             echo_list(outcome, learners)
+        echo_list("No report in the zip", column.without_report)
         echo_list("Not in the gradebook under this id and name; see --roster", column.unmatched)
         echo_list("Check before you upload", column.concerns)

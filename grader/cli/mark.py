@@ -2,7 +2,6 @@
 
 import getpass
 import re
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +60,7 @@ def mark(
 
     from grader.marking.desk import Desk
     from grader.marking.server import open_in_browser, serve
+    from grader.reports.text import plain
 
     desk = Desk(out, marker, course, decisions, share)
 
@@ -73,6 +73,8 @@ def mark(
     asyncio.run(serve(desk, port, announce))
     standings = desk.publish()
     click.echo(f"\nThe reports, {out / 'grades.csv'} and {out / 'index.html'} have the marks.")
-    waiting = Counter(row.status for row in standings if row.grade.score is None)
-    for status, students in sorted(waiting.items()):
-        click.echo(f"No final score for {counted(students, 'student')}: {status}.")
+    waiting = [row for row in standings if row.grade.score is None]
+    for status in sorted({row.status for row in waiting}):
+        students = [plain(row.grade.student) for row in waiting if row.status == status]
+        who = ", ".join(students)
+        click.echo(f"No final score for {counted(len(students), 'student')}: {status} ({who}).")

@@ -1,7 +1,7 @@
 """Enter final grades in an LMS's gradebook, and write what is to be uploaded."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
@@ -34,8 +34,9 @@ class Column:
     maximum: float | None
     matched: dict[str, str]  # a learner's id -> their submission's
     unmatched: list[str]  # submissions from nobody in the gradebook
-    reports: Files
     concerns: list[str]
+    reports: Files = field(default_factory=dict)  # by their names in the zip
+    without_report: list[str] = field(default_factory=list)  # each as "the learner: why"
     # Such as "Entered" or "Excused" -> those learners.
     outcomes: dict[str, list[str]] = field(default_factory=dict)
 
@@ -81,9 +82,8 @@ def export_grades(
                     f"No student of {out}, such as {unmatched[0]!r}, is in {gradebook}. Check that "
                     "it is this class's and has names and ids, or map the ids with --roster."
                 )
-            marked = {row: who for row, who in matched.items() if who not in ledger.unmarked}
-            reports = _reports(out, marked, receipts, book.platform.report)
-            done.append(Column(out, ledger, index, maximum, matched, unmatched, reports, concerns))
+            done.append(Column(out, ledger, index, maximum, matched, unmatched, concerns))
+            _add_reports(book, done[-1], receipts)
         _require_apart(done)
         for column in done:
             _fill(book, column, [other for other in done if other.index == column.index])
@@ -159,18 +159,24 @@ def _fill(book: Gradebook, column: Column, sharing: list[Column]) -> None:
                 score = score * column.maximum / max_score
             mark = learner.cells[column.index] = f"{round(score, 2):.10g}"
             if number(earlier) not in (None, round(score, 2)):
-                column.concerns.append(f"{learner.id} {learner.name}: {mark} replaces {earlier}")
+                column.concerns.append(f"{learner}: {mark} replaces {earlier}")
             if learner.is_locked:
-                column.concerns.append(f"{learner.id} {learner.name}: the LMS has locked this mark")
-        column.outcomes.setdefault(outcome, []).append(f"{learner.id} {learner.name}")
+                column.concerns.append(f"{learner}: the LMS has locked this mark")
+        column.outcomes.setdefault(outcome, []).append(str(learner))
 
 
-def _reports(out: Path, matched: dict[str, str], receipts: dict[str, Receipt], name: str) -> Files:
+def _add_reports(book: Gradebook, column: Column, receipts: dict[str, Receipt]) -> None:
     """Each report, under the file name that makes the LMS give it to the right student."""
-    reports = {}
-    for learner, student in matched.items():
+    learners = {learner.id: learner for learner in book.learners}
+    for learner, student in column.matched.items():
         known = {part: value for part, value in receipts[student] if value}
-        with suppress(KeyError):  # the LMS takes a report only in reply to work that it received
-            report = out / "students" / student / "report.html"
-            reports[name.format(learner=as_id(learner), **known)] = report.read_bytes()
-    return reports
+        try:
+            name = book.platform.report.format(learner=as_id(learner), **known)
+        except KeyError:
+            why = f"{book.platform.title} takes one only for work that it received"
+            column.without_report.append(f"{learners[learner]}: {why}")
+            continue
+        if student in column.ledger.unmarked:
+            column.without_report.append(f"{learners[learner]}: not marked yet")
+        else:
+            column.reports[name] = (column.out / "students" / student / "report.html").read_bytes()

@@ -19,6 +19,9 @@ class Learner:
     cells: list[str]
     is_locked: bool = False  # an upload cannot change their mark
 
+    def __str__(self) -> str:
+        return f"{self.id} {self.name}"
+
 
 @dataclass
 class Gradebook:

@@ -298,7 +298,9 @@ def test_several_results_go_into_one_gradebook_until_one_changes(tmp_path):
 def test_a_roster_maps_clones_and_nothing_stale_is_exported(graded, tmp_path):
     out = shutil.copytree(graded("clones", CLONES), tmp_path / "out")
     roster = put(tmp_path, {"r.csv": "identifier,github_username\ns1,Octo-Cat\n13,octo-cat\n"})
-    run_export(out, "canvas", CANVAS, "--roster", roster / "r.csv")
+    said = run_export(out, "canvas", CANVAS, "--roster", roster / "r.csv")
+    assert "0 of 2 reports" in said and "No report in the zip (2):" in said
+    assert "- 13 王, 伟: Canvas takes one only for work that it received" in said
     assert [row[-1] for row in table(out / "canvas.csv")[2:]] == ["25", "3", "25", "EX", "1.5"]
     put(tmp_path, {"r.csv": "student,id\ncat,11\nocto-cat,ann1\n"})
     with pytest.raises(UserError, match="are both 'Lee, Ann'"):

@@ -133,6 +133,7 @@ def test_a_class_is_marked_by_two_and_exported_to_the_point(browser, tmp_path):
         said, partly = export()
         waiting = [n for n in CLASS if not partly[n]]
         assert 30 < len(waiting) < 60 and f"Not marked yet ({len(waiting)})" in said
+        assert f"{1000 + waiting[0]} Name, {waiting[0]}: not marked yet" in said
         assert len(zipfile.ZipFile(here / "results/canvas-feedback.zip").namelist()) == 60 - len(
             waiting
         )
@@ -144,7 +145,7 @@ def test_a_class_is_marked_by_two_and_exported_to_the_point(browser, tmp_path):
         press(page, "e1", "-3", "Enter", "q")
         mark_all(page, plot_keys)
         other.send_signal(signal.SIGINT)
-        assert other.wait() == 0 and "students: unmarked" in other.stdout.read()
+        assert other.wait() == 0 and "students: unmarked (10" in other.stdout.read()
 
     shutil.copy(there / "decisions/sums/marks-two.csv", here / "decisions/sums")
     said, marks = export()
