@@ -42,12 +42,12 @@ def perform(desk: Desk, action: Action) -> Step | None:
     """Make and save the action's changes."""
     if action.do == "show":
         return None
-    if action.paper not in desk.piles.get(str(action.pile), {}):
+    is_undo = action.do == "undo"  # its step names the students, so their group may have been split
+    if not is_undo and action.paper not in desk.piles.get(str(action.pile), {}):
         raise UserError("Not saved: this answer or its marks changed elsewhere. Press n.")
     if action.do == "split":
         desk.split(str(action.pile), action.paper)
         return None
-    is_undo = action.do == "undo"
     changes = _undone(desk, action.step) if is_undo else _Change(desk, action).entries()
     before = _standing(desk, changes)
     desk.save(changes)

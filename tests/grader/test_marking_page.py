@@ -161,6 +161,22 @@ def test_a_class_is_marked_by_two_and_exported_to_the_point(browser, tmp_path):
     assert "Written while it was down" in reports[first]
 
 
+def test_a_long_answer_scrolls_by_key_and_refused_points_are_not_left_on_show(browser, tmp_path):
+    work = answered(handout(write_course(tmp_path)), essay="A line.\n\n" * 200)
+    put(tmp_path, {"ann.ipynb": saved(work)})
+    run_grader("grade", "sums", "ann.ipynb", "--out", "results", cwd=tmp_path)
+    with marking(tmp_path) as server, browser.new_context() as context:
+        page = opened(context, server)
+        press(page, " ")
+        expect(page.locator("#paper h2")).not_to_be_in_viewport()
+        page.click("text=Next unmarked")
+        expect(page.locator("#paper")).to_be_focused()
+        press(page, "p", "11", "Enter")
+        expect(page.locator("#alert")).to_contain_text("from 0 to 10")
+        press(page, "f")
+        expect(page.locator("#points")).to_have_value("10")
+
+
 @pytest.fixture(scope="module")
 def canary():
     with socket.create_server(("127.0.0.1", 0)) as listener:

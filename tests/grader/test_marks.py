@@ -292,6 +292,15 @@ def test_a_typed_mark_survives_an_item_and_no_deduction_raises_a_mark(graded, ro
     assert points(here)[0] == 1
 
 
+def test_a_group_s_mark_can_be_undone_after_it_is_split(room):
+    desk = room.desk()
+    (paper,) = (paper for paper, students in desk.piles["essay"].items() if "ann" in students)
+    step = do(desk, "ann", "all")
+    do(desk, "ann", "split")
+    perform(desk, Action(do="undo", pile="essay", paper=paper, step=step))
+    assert points(desk) == [None] * 3
+
+
 def test_a_newcomer_takes_the_group_s_mark_and_a_group_can_be_split(room):
     desk = room.desk()
     do(desk, "bo", "points", points="9")

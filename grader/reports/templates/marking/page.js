@@ -28,6 +28,7 @@ async function work() {
     if (action && !(await send(action))) {
       [waiting, movesMade] = [[null], moves];
       if (action.do === "comment" && !typed.has(comment)) typed.add(comment), comment.value = action.text;
+      if (action.do === "points" && points.value === action.points) typed.delete(points); // show what is saved
       fill();
     }
   }
@@ -118,6 +119,9 @@ function focus(field) {
   field.select();
 }
 
+// So that the space bar and the arrows scroll a long answer.
+const focusAnswer = () => $("#paper").focus({ preventScroll: true });
+
 const KEYS = {
   n: () => move(() => ({ go: "unmarked" })),
   ArrowRight: () => move(() => ({ go: "next" })),
@@ -146,7 +150,7 @@ document.addEventListener("keydown", (event) => {
     const isDone = key === "Enter" && !event.shiftKey && !target.form;
     if (key === "Escape" && target.form) edit(null);
     if (!isDone && key !== "Escape") return;
-    $("#paper").focus();
+    focusAnswer();
   } else if (isOffline || (event.repeat && !key.startsWith("Arrow"))) {
     return;
   } else if (/^\d$/.test(key)) {
@@ -162,9 +166,10 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail: mouseClicks }) => {
   const button = target.closest("button");
   if (!button || isOffline) return;
+  if (mouseClicks) focusAnswer(); // or the space bar would press this button again
   const { key, pile, count } = button.dataset;
   if (key) KEYS[key]();
   if (pile !== undefined) move(() => ({ pile, paper: "" }));
@@ -190,7 +195,7 @@ form.addEventListener("submit", (event) => {
     if (form.text.value === definition.text) edit(null); // only now, since it may have been refused
     return isNew && { do: "toggle", item, isPartOfLast: true };
   });
-  $("#paper").focus();
+  focusAnswer();
 });
 
 comment.addEventListener("input", saveComment);
@@ -202,4 +207,5 @@ points.addEventListener("blur", () => {
 names.addEventListener("change", () => act(() => ({})));
 addEventListener("focus", () => act(() => ({}))); // another tab may have changed something
 addEventListener("beforeunload", (event) => (waiting.length || typed.size) && event.preventDefault());
+focusAnswer();
 act(() => ({ pile: shown.pile, paper: shown.paper, whole: true }));
