@@ -28,8 +28,8 @@ def run(checkout: Path) -> None:
     # The platform takes only integers, so fractional points are sent as hundredths.
     scale = 100 if any(check.max_score % 1 for check in checks(result)) else 1
     tests = [
-        (name, passed, round(scale * score), round(scale * most))
-        for name, passed, score, most in checks(result)
+        (check.title, check.passed, round(scale * check.score), round(scale * check.max_score))
+        for check in checks(result)
     ]
     record = {
         "schema": "classroom50/result/v1",

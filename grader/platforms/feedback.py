@@ -2,46 +2,26 @@
 
 import re
 import textwrap
-from typing import NamedTuple
 
-from grader.reports.findings import caveat, charged_once, findings, headline, points_of
-from grader.reports.text import explain, explain_clues, plain
-from grader.result import ExerciseResult, Result
+from grader.reports.findings import caveat, headline, points_of
+from grader.reports.terminal import advice
+from grader.reports.text import plain
+from grader.result import Result, Verdict
 
 MAX_MARKDOWN = 60_000  # characters; the text of a GitHub release may have 125,000
 
 
-class Check(NamedTuple):
-    """A test, as a platform lists it."""
-
-    name: str
-    passed: bool
-    score: float
-    max_score: float
-
-
-def checks(result: Result) -> list[Check]:
-    """The tests. A result with no score becomes one failed test, whose name gives the cause."""
+def checks(result: Result) -> list[Verdict]:
+    """The tests. A result with no score becomes one failed test, whose title gives the cause."""
     if result.score is None:
         cause = plain(" ".join([f"{headline(result)}.", *result.notes]))[:1000]
-        return [Check(cause, False, 0, result.max_score)]
+        most = result.max_score
+        return [Verdict(name="", title=cause, hidden=False, passed=False, score=0, max_score=most)]
     return [
-        Check(f"{exercise.title}: {test.title}", test.passed, test.score, test.max_score)
+        test.model_copy(update={"title": f"{exercise.title}: {test.title}"})
         for exercise in result.exercises
         for test in exercise.tests
     ]
-
-
-def advice(exercise: ExerciseResult) -> str:
-    """What went wrong in an exercise, as plain text."""
-    parts = [f"Likely mistake: {known.hint}" for known in exercise.hints]
-    parts += filter(None, ["\n".join(explain_clues(exercise.suspects, exercise.clues))])
-    parts += [charged_once(exercise)] if exercise.stand_ins else []
-    for failure, tests in findings(exercise):
-        lines = [f"Failed: {test.title}" for test in tests]
-        lines += [textwrap.indent(explain(failure), "  ")] if failure else []
-        parts.append("\n".join(lines))
-    return "\n\n".join(parts)
 
 
 def remarks(result: Result) -> str:

@@ -17,10 +17,10 @@ def run(checkout: Path) -> None:
     failed = "error" if result.score is None else "fail"
     tests = [
         {
-            "name": check.name,
+            "name": check.title,
             "status": "pass" if check.passed else failed,
             "score": check.score,
-            "message": check.name,  # printed in place of the name, for an error
+            "message": check.title,  # printed in place of the name, for an error
             "line_no": 0,  # or the reporter prints "line undefined"
         }
         for check in checks(result)

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import UserError
-from grader.platforms.feedback import advice, remarks
+from grader.platforms.feedback import remarks
 from grader.platforms.submission import grade_folder
 from grader.reports.findings import caveat, headline, points_of
+from grader.reports.terminal import advice
 from grader.result import Result
 
 

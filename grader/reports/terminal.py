@@ -12,12 +12,19 @@ from grader.reports.findings import caveat, charged_once, findings, headline, po
 from grader.reports.text import explain, explain_clues, plain
 from grader.result import ExerciseResult, Result
 
+MAX_WIDTH = 100
+
 
 def print_result(result: Result) -> None:
     """Print what the student may see. The outcome comes last, where it is seen first."""
-    width = min(max(shutil.get_terminal_size().columns, 48), 100)
+    width = min(max(shutil.get_terminal_size().columns, 48), MAX_WIDTH)
     colour = False if os.environ.get("NO_COLOR") else None
     click.echo("\n".join(_lines(result.for_student(), width)), color=colour)
+
+
+def advice(exercise: ExerciseResult) -> str:
+    """What went wrong in an exercise, as the terminal says it, but without colour or indent."""
+    return textwrap.dedent(click.unstyle("\n".join(_advice(exercise, MAX_WIDTH)))).strip("\n")
 
 
 def _lines(result: Result, width: int) -> Iterator[str]:
@@ -44,10 +51,15 @@ def _exercise(exercise: ExerciseResult, visible_only: bool, width: int) -> Itera
     word, colour = ("pass", "green") if exercise.passed else ("FAIL", "red")
     points = f"{points_of(exercise)}{' visible' * visible_only} points"
     yield click.style(f"{word}  {plain(exercise.title)}: {points}", fg=colour, bold=True)
+    yield from _advice(exercise, width)
+    if not exercise.passed:
+        yield ""
+
+
+def _advice(exercise: ExerciseResult, width: int) -> Iterator[str]:
     for known in exercise.hints:
-        yield click.style(
-            _paragraph(" ".join(["Likely mistake:", *known.hint.split()]), width), bold=True
-        )
+        hint = " ".join(["Likely mistake:", *known.hint.split()])
+        yield click.style(_paragraph(hint, width), bold=True)
     yield from (f"      {line}" for line in explain_clues(exercise.suspects, exercise.clues))
     if exercise.stand_ins:
         yield _paragraph(charged_once(exercise), width)
@@ -59,8 +71,6 @@ def _exercise(exercise: ExerciseResult, visible_only: bool, width: int) -> Itera
         for test in others:
             line = f"Failed{' in the same way' if failure else ''}: {test.title}"
             yield click.style(_paragraph(line, width), fg="red")
-    if not exercise.passed:
-        yield ""
 
 
 def _paragraph(text: str, width: int, indent: int = 6) -> str:
