@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from grader.cli.listing import counted, echo_list
-from grader.cli.options import EXISTING, course_option, jobs_option, out_option
+from grader.cli.options import EXISTING, course_option, decisions_option, jobs_option, out_option
 from grader.submissions.platforms import PLATFORMS
 
 if TYPE_CHECKING:
@@ -30,10 +30,7 @@ MAX_LABEL_WIDTH = 40  # one very long name must not push every score to the righ
     help="What each PATH is, where that is unclear: one student's work, a class with a file or "
     "folder for each student, or a platform's download.",
 )
-@click.option(
-    "--decisions",
-    multiple=True,
-    type=EXISTING,
+@decisions_option(
     help="A CSV file of overrides, points and extensions, or a folder of them. Repeatable.  "
     "[default: as in the last run, else decisions/ASSIGNMENT in the course]",
 )

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from grader.cli.listing import counted
-from grader.cli.options import EXISTING, EXISTING_FOLDER
+from grader.cli.options import EXISTING_FOLDER, decisions_option
 
 
 def _share(_: Any, __: Any, text: str) -> tuple[int, int]:
@@ -33,12 +33,7 @@ def _share(_: Any, __: Any, text: str) -> tuple[int, int]:
     callback=_share,
     help="Show only your share of the answers, such as 2/3 for the second of three markers.",
 )
-@click.option(
-    "--decisions",
-    multiple=True,
-    type=EXISTING,
-    help="As for `grade`.  [default: as in the run that wrote DIR]",
-)
+@decisions_option(help="As for `grade`.  [default: as in the run that wrote DIR]")
 @click.option("--port", type=click.IntRange(0, 65535), help="The port on 127.0.0.1.")
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @click.option(

@@ -11,6 +11,7 @@ EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 out_option = partial(click.option, "--out", required=True, type=FOLDER)
+decisions_option = partial(click.option, "--decisions", multiple=True, type=EXISTING)
 course_option = click.option(
     "--course",
     type=EXISTING_FOLDER,

@@ -7,14 +7,11 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.course.config import load_assignment
 from grader.errors import UserError
-from grader.gradebook import store
+from grader.gradebook import reopening, store
 from grader.gradebook.decision_files import find_decisions
-from grader.gradebook.fingerprint import tests_digest
 from grader.gradebook.lms import Gradebook, read_gradebook
 from grader.gradebook.matching import match, read_roster
-from grader.gradebook.reopening import apply_marks, find_its_course, finished_ledger, whole_records
 from grader.release.bundle import zipped
 from grader.sheets import key, number
 from grader.submissions.files import Files
@@ -109,18 +106,18 @@ def _require_apart(columns: list[Column]) -> None:
 
 def _finished_ledger(out: Path) -> tuple[store.Ledger, list[str]]:
     """The final scores, unless they are incomplete or out of date, and what is in doubt."""
-    ledger = finished_ledger(out)
-    if at_hand := find_its_course(out, ledger):
-        assignment = load_assignment(at_hand, ledger.assignment)
+    ledger = reopening.finished_ledger(out)
+    if at_hand := reopening.find_its_course(out, ledger):
+        assignment = reopening.course_of(out, ledger, at_hand)
         decided = find_decisions(assignment, remembered=ledger.decisions, aside=ledger.set_aside)
-        if decided.rules != ledger.rules or ledger.tests not in ("", tests_digest(assignment)):
+        if decided.rules != ledger.rules:
             raise UserError(
-                f"The tests, the decisions or the late policy have changed since {out} was "
-                "written. Run the same `grader grade` again first."
+                f"The decisions or the late policy have changed since {out} was written. Run the "
+                "same `grader grade` again first."
             )
         if decided.marks != ledger.marks:
-            apply_marks(out, assignment)
-            ledger = finished_ledger(out)
+            reopening.apply_marks(out, assignment)
+            ledger = reopening.finished_ledger(out)
     unchecked = ["Whether the tests have changed since this run is not known."]
     doubts = [f"{student}: decided for earlier work" for student in ledger.decided_for_other_work]
     return ledger, doubts if at_hand and ledger.tests else unchecked + doubts
@@ -128,7 +125,7 @@ def _finished_ledger(out: Path) -> tuple[store.Ledger, list[str]]:
 
 def _receipts(out: Path, ledger: store.Ledger) -> dict[str, Receipt]:
     """Each student's receipt. Refuses results that were edited or are out of date."""
-    records = whole_records(out, ledger)
+    records = reopening.whole_records(out, ledger)
     if stale := [student for student in ledger.scores if records[student].course != ledger.version]:
         raise UserError(
             f"{out / 'students' / min(stale)} was graded with an earlier course or grader than "

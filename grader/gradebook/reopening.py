@@ -45,8 +45,8 @@ def course_of(out: Path, ledger: store.Ledger, course: Path | None) -> Assignmen
     assignment = load_assignment(course or find_its_course(out, ledger), ledger.assignment)
     if ledger.tests not in ("", tests_digest(assignment)):
         raise UserError(
-            f"{out} was graded with another version of {assignment.root}. Run the same "
-            "`grader grade` again first."
+            f"The tests or settings have changed: {out} was graded with another version of "
+            f"{assignment.root}. Run the same `grader grade` again first."
         )
     return assignment
 

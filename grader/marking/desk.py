@@ -60,7 +60,7 @@ class Desk:
         asked = {each.name: each for handout in given for each in handout.questions}
         self.questions = {name: asked[name] for name in assignment.by_hand}
         book = reopen(self.out, assignment, self._decisions())
-        self._results = {student: self._result(student) for student in book.records}
+        self.results = {student: self._result(student) for student in book.records}
         self._read_decisions(book)
         self._results_seen = state
 
@@ -92,7 +92,7 @@ class Desk:
 
     def _make_piles(self) -> None:
         piles: dict[str, dict[str, list[str]]] = {name: {} for name in [*self.questions, LOOK]}
-        for student, result in sorted(self._results.items()):
+        for student, result in sorted(self.results.items()):
             for exercise in result.by_hand:
                 if exercise.answer and exercise.name in piles:
                     piles[exercise.name].setdefault(exercise.answer.likeness, []).append(student)
@@ -123,11 +123,8 @@ class Desk:
         self._apart.add((pile, paper))
         self._make_piles()
 
-    def result(self, student: str) -> Result:
-        return self._results[student]
-
     def answer(self, student: str, question: str) -> Answer:
-        found = (each.answer for each in self._results[student].by_hand if each.name == question)
+        found = (each.answer for each in self.results[student].by_hand if each.name == question)
         return next(filter(None, found))
 
     def cells(self, student: str, question: str) -> list[Cell]:
@@ -144,11 +141,11 @@ class Desk:
 
     def grade(self, student: str) -> Grade:
         if student not in self._grades:
-            self._grades[student] = self.book.grade(self._results[student])
+            self._grades[student] = self.book.grade(self.results[student])
         return self._grades[student]
 
     def concerns(self, student: str) -> list[str]:
-        return concerns_of(self._results[student], self.grade(student))
+        return concerns_of(self.results[student], self.grade(student))
 
     def is_done(self, pile: str, student: str) -> bool:
         if pile == LOOK:

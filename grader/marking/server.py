@@ -1,13 +1,13 @@
 """The marking page's server. It answers only this machine, this page, and its token."""
 
 import asyncio
-import contextlib
 import re
 import secrets
 import signal
 import threading
 import webbrowser
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -70,11 +70,7 @@ class _Actions(_Guarded):
             return self._refuse(400, f"Not saved: {error.errors()[0]['msg']}.")
         reply: dict[str, Any] = {}
         try:
-            with (
-                taking_turns(self.desk.path.parent)
-                if action.do != "show"
-                else contextlib.nullcontext()
-            ):
+            with nullcontext() if action.do == "show" else taking_turns(self.desk.path.parent):
                 self.desk.refresh()
                 if step := perform(self.desk, action):
                     reply["step"] = step.model_dump()

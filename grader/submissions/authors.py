@@ -48,8 +48,9 @@ class Upload:
         return self.date and f"{self.date} {self.hour}:{self.minute}:{self.second} {self.half}"
 
 
-def uploads_in(entries: list[Entry], platforms: list[str]) -> list[Upload]:
-    """The entries that are named as one of these platforms names its files."""
+def uploads_in(entries: list[Entry], read_as: str | None = None) -> list[Upload]:
+    """The entries that are named as a platform names its files: any, or the one in `read_as`."""
+    platforms = [name for name in PLATFORMS if read_as in (None, name)]
     uploads = [upload for entry in entries if (upload := _parse(entry, platforms))]
     canvas = [upload for upload in uploads if upload.platform == "canvas" and upload.user]
     # In team_1_24_9001_hw.py the 1 is a group's number, unless this site's user ids are as short.

@@ -30,15 +30,14 @@ def discover(
 ) -> Found:
     """The submissions, by id. `read_as` is "student", "class" or a platform, if that is known."""
     found, loose = Found(), []
-    platforms = [name for name in PLATFORMS if read_as in (None, name)]
     try:
         for path in paths:
             # Among several paths, as from submissions/*, a link may be a student's own.
             entry, group = on_disk(path, follow_link=len(paths) == 1), None
-            if read_as != "student" and (tree := nbgrader.collected(entry, assignment)):
-                _add_tree(found, entry, tree)
-                continue
             if read_as != "student":
+                if tree := nbgrader.collected(entry, assignment):
+                    _add_tree(found, entry, tree)
+                    continue
                 # One damaged zip among several is a student's, who is then unreadable.
                 with suppress(Unreadable) if len(paths) > 1 else nullcontext():
                     group = open_class(path, entry, assignment, read_as, open_zips)
@@ -49,8 +48,8 @@ def discover(
             strays = [] if read_as else [one for one in inside if names_no_student(one, assignment)]
             found.unused += [f"{child.name}: it names no student" for child in strays]
             inside = [child for child in inside if child not in strays]
-            _add(found, path.parent / name, inside, assignment, platforms, read_as)
-        _add(found, Path(), loose, assignment, platforms, read_as)
+            _add(found, path.parent / name, inside, assignment, read_as)
+        _add(found, Path(), loose, assignment, read_as)
     except Unreadable as error:
         raise UserError(f"{error} Download or copy it again.") from error
     found.submissions.sort(key=lambda submission: key(submission.student))
@@ -78,15 +77,10 @@ def _add_tree(found: Found, entry: Entry, tree: list[Submission]) -> None:
 
 
 def _add(
-    found: Found,
-    folder: Path,
-    entries: list[Entry],
-    assignment: Assignment,
-    platforms: list[str],
-    read_as: str | None,
+    found: Found, folder: Path, entries: list[Entry], assignment: Assignment, read_as: str | None
 ) -> None:
     """Add the students among `entries`: as a platform names them, or else by their own names."""
-    uploads = uploads_in(entries, platforms)
+    uploads = uploads_in(entries, read_as)
     uploaded = {upload.entry.name for upload in uploads}
     rest = [entry for entry in entries if entry.name not in uploaded]
     papers = {entry.name.lower(): entry for entry in rest if is_paperwork(entry)}

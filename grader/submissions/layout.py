@@ -10,7 +10,6 @@ from grader.errors import Unreadable, UserError
 from grader.submissions.authors import uploads_in
 from grader.submissions.entries import Entry, as_unreadable, unzipped
 from grader.submissions.files import MB, is_code, unpack
-from grader.submissions.platforms import PLATFORMS
 from grader.submissions.records import RECORDS
 
 PAPERWORK = (".csv", ".tsv", ".xls", ".xlsx", ".md", ".txt", "index.html")
@@ -39,7 +38,7 @@ def open_class(
             shape = "unclear" if inner == "class" else shape
             break
     # A Canvas upload's name is easy to come by, as in cs_101_2027_all.zip, so look inside it too.
-    upload = [] if read_as == "class" else uploads_in([entry], list(PLATFORMS))
+    upload = [] if read_as == "class" else uploads_in([entry])
     if upload and upload[0].platform == "canvas" and shape == "class" and not read_as:
         raise UserError(f"{path} may be one upload to Canvas. Give --as canvas, or --as class.")
     if shape != "download" and (upload or (shape == "student" and not read_as)):
@@ -76,7 +75,7 @@ def is_paperwork(entry: Entry) -> bool:
 def _shape(inside: list[Entry], assignment: Assignment) -> str:
     """One of "download", "class", "student" and "unclear", or "" if nothing points to any."""
     entries = _without_paperwork(inside)
-    if 2 * len(uploads_in(entries, list(PLATFORMS))) > len(entries):
+    if 2 * len(uploads_in(entries)) > len(entries):
         return "download"
     strays = [entry for entry in entries if names_no_student(entry, assignment)]
     if not strays and any(entry.name.lower() in RECORDS for entry in inside):
