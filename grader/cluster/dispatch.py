@@ -1,24 +1,21 @@
 """Sending submissions to a Dask cluster's workers, and collecting their results."""
 
 import itertools
-import os
-import pickle
 import subprocess
-import sys
 import threading
 import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, cast
 
-from grader.cluster.worker import Settings, versions
+from grader.cluster.worker import Settings, start_judge, versions
 from grader.errors import UserError
 from grader.judge.grading import Judge
 from grader.release.course_copy import private_copy
 from grader.result import Result
 from grader.submissions.files import Files
-from grader.system.environment import REPRODUCIBLE_ENV
 
 try:
     import distributed
@@ -38,27 +35,20 @@ class Judges(distributed.WorkerPlugin):
     settings: Settings
 
     def setup(self, worker: distributed.Worker) -> None:
-        self.processes: dict[int, subprocess.Popen[bytes]] = {}
+        self.judges: dict[int, tuple[subprocess.Popen[bytes], Connection]] = {}  # by thread
 
     def teardown(self, worker: distributed.Worker) -> None:
-        for process in self.processes.values():
-            process.communicate()
+        for process, pipe in self.judges.values():
+            pipe.close()
+            process.wait()
 
     def grade(self, student: str, files: Files) -> Result:
-        messages: list[object] = [(student, files)]
-        process = self.processes.get(threading.get_ident())
-        if not process or process.poll() is not None:
-            process = self.processes[threading.get_ident()] = subprocess.Popen(
-                [sys.executable, "-P", "-m", "grader.cluster.worker"],
-                env=os.environ | REPRODUCIBLE_ENV,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-            )
-            messages.insert(0, self.settings)
-        assert process.stdin and process.stdout
-        process.stdin.write(b"".join(map(pickle.dumps, messages)))
-        process.stdin.flush()
-        outcome: Result | UserError = pickle.load(process.stdout)
+        thread = threading.get_ident()
+        if thread not in self.judges or self.judges[thread][0].poll() is not None:
+            self.judges[thread] = start_judge(self.settings)
+        _, pipe = self.judges[thread]
+        pipe.send((student, files))
+        outcome: Result | UserError = pipe.recv()
         if isinstance(outcome, UserError):
             raise outcome
         return outcome

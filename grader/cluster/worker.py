@@ -1,12 +1,13 @@
-"""One judge on a Dask worker. It takes its `Settings` and then submissions, on standard input."""
+"""One judge on a Dask worker. Through a pipe, it takes its `Settings` and then submissions."""
 
-import contextlib
 import os
-import pickle
+import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
+from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from grader.course.config import load_assignment
 from grader.errors import UserError
 from grader.judge.session import open_judge
 from grader.submissions.files import Files, write_files
+from grader.system.environment import REPRODUCIBLE_ENV
 
 
 class Settings(NamedTuple):
@@ -33,34 +35,33 @@ def versions() -> str:
     )
 
 
-def serve(settings: Settings, answer: Callable[[object], None]) -> None:
-    """Grade what arrives, until the worker closes our input or dies."""
+def start_judge(settings: Settings) -> tuple[subprocess.Popen[bytes], Connection]:
+    """Run this file as a process, which lives until the pipe is closed."""
+    ours, theirs = Pipe()
+    with theirs:
+        command = [sys.executable, "-P", "-m", __name__, str(theirs.fileno())]
+        environment = os.environ | REPRODUCIBLE_ENV
+        process = subprocess.Popen(command, env=environment, pass_fds=[theirs.fileno()])
+    ours.send(settings)
+    return process, ours
+
+
+def _serve(settings: Settings, pipe: Connection) -> None:
     if settings.versions != versions():
         raise UserError(f"it has {versions()}. Install {settings.versions}, as here.")
-    with tempfile.TemporaryDirectory() as course, contextlib.suppress(EOFError, BrokenPipeError):
+    with tempfile.TemporaryDirectory() as course:
         write_files(settings.course, Path(course))
         with open_judge(load_assignment(Path(course), settings.assignment)) as judge:
             if settings.secrets is not None:
                 judge.require_confinement(settings.secrets)
             while True:
-                answer(judge.grade(*pickle.load(sys.stdin.buffer)))
-
-
-def main() -> None:
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # so that nothing printed lands among the answers
-
-    def answer(outcome: object) -> None:
-        pickle.dump(outcome, answers)
-        answers.flush()
-
-    try:
-        serve(pickle.load(sys.stdin.buffer), answer)
-    except UserError as error:
-        with contextlib.suppress(EOFError):
-            while pickle.load(sys.stdin.buffer):
-                answer(error)
+                pipe.send(judge.grade(*pipe.recv()))
 
 
 if __name__ == "__main__":
-    main()
+    with Connection(int(sys.argv[1])) as pipe, suppress(EOFError, ConnectionError):
+        try:
+            _serve(pipe.recv(), pipe)
+        except UserError as error:
+            while pipe.recv():
+                pipe.send(error)

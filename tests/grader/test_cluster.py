@@ -9,6 +9,8 @@ import pytest
 from support import run_grader
 from toy import DOUBLE, RIGHT, TOTAL, results_in, write_course
 
+from grader.cluster.worker import Settings, start_judge
+
 pytest.importorskip("distributed")
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -67,3 +69,12 @@ def test_a_worker_killed_midway_loses_nothing(tmp_path, start):
     assert results == results_in(course / "local")
     assert len(results) == 26
     assert "PermissionError" in results["spy"]["notes"][0]
+
+
+def test_a_judge_of_another_version_refuses_each_submission_and_ends_with_its_pipe():
+    process, pipe = start_judge(Settings("toy", {}, None, "Python 2.7"))
+    with process, pipe:
+        for student in ("ann", "bo"):
+            pipe.send((student, {"large.py": b"#" * 2**22}))
+            assert "Install Python 2.7" in str(pipe.recv())
+    assert process.returncode == 0
