@@ -1,5 +1,6 @@
 """`grader platform`: the entry points that platforms run, in the folder of a release."""
 
+import importlib
 import sys
 from pathlib import Path
 
@@ -8,43 +9,17 @@ import click
 from grader.cli.options import FOLDER
 
 
-@click.group(hidden=True)
-def platform() -> None:
-    """Grade on a platform. docs/ci.md says how to set each one up."""
-
-
-@platform.command()
-def github() -> None:
-    """Run the visible tests in a student's repository, for Classroom's reporter."""
-    from grader.platforms import github
-
-    github.run(Path.cwd())
-
-
-@platform.command()
-@click.argument("checkout", type=FOLDER)
-def classroom50(checkout: Path) -> None:
-    """Run the visible tests on CHECKOUT, for Classroom 50's runner."""
-    from grader.platforms import classroom50
-
-    classroom50.run(checkout)
-
-
-@platform.command()
-@click.argument("root", type=FOLDER)
-def gradescope(root: Path) -> None:
-    """Grade ROOT/submission into ROOT/results, for Gradescope."""
-    from grader.platforms import gradescope
-
-    gradescope.run(root)
-
-
-@platform.command(context_settings={"allow_interspersed_args": False})
-@click.argument("mount", type=FOLDER)
-@click.argument("copy", type=FOLDER)
+@click.command(hidden=True, context_settings={"allow_interspersed_args": False})
+@click.argument("name", type=click.Choice(["github", "classroom50", "gradescope", "container"]))
+@click.argument("folder", type=FOLDER, default=Path.cwd)
 @click.argument("arguments", nargs=-1)
-def container(mount: Path, copy: Path, arguments: tuple[str, ...]) -> None:
-    """Run `grader ARGUMENTS` on a COPY of MOUNT, and bring back what it writes."""
-    from grader.platforms import container
+def platform(name: str, folder: Path, arguments: tuple[str, ...]) -> None:
+    """Grade on a platform. docs/ci.md says how to set each one up.
 
-    sys.exit(container.run(mount, copy, arguments))
+    \b
+    github                          the visible tests, in a student's repository
+    classroom50 CHECKOUT            the visible tests, for Classroom 50's runner
+    gradescope ROOT                 ROOT/submission into ROOT/results
+    container MOUNT COPY ARGUMENTS  `grader ARGUMENTS`, on a COPY of MOUNT
+    """
+    sys.exit(importlib.import_module(f"grader.platforms.{name}").run(folder, *arguments))

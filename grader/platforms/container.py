@@ -16,8 +16,9 @@ from grader.errors import UserError
 NOT_COPIED = {".git", ".venv"}
 
 
-def run(mount: Path, copy: Path, arguments: tuple[str, ...]) -> int:
-    """Run a command in `copy`, then bring back what it changed. Returns its exit code."""
+def run(mount: Path, copy_at: str, *arguments: str) -> int:
+    """Run a command in a copy, then bring back what it changed. Returns its exit code."""
+    copy = Path(copy_at)
     if not mount.is_dir():
         raise UserError(f'Nothing is mounted. Give docker run: -v "${{PWD}}:{mount}"')
     for argument in arguments:
