@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from grader.cli.listing import counted, echo_list
-from grader.cli.options import EXISTING, course_option, jobs_option, out_option
+from grader.cli.options import EXISTING, course_option, decisions_option, jobs_option, out_option
 from grader.submissions.platforms import PLATFORMS
 
 if TYPE_CHECKING:
@@ -30,10 +30,7 @@ MAX_LABEL_WIDTH = 40  # one very long name must not push every score to the righ
     help="What each PATH is, where that is unclear: one student's work, a class with a file or "
     "folder for each student, or a platform's download.",
 )
-@click.option(
-    "--decisions",
-    multiple=True,
-    type=EXISTING,
+@decisions_option(
     help="A CSV file of overrides, points and extensions, or a folder of them. Repeatable.  "
     "[default: as in the last run, else decisions/ASSIGNMENT in the course]",
 )
@@ -82,12 +79,13 @@ def _say_what_was_read(inputs: "Inputs") -> None:
         + counted(students, "student")
         for name, students in Counter(receipt.platform for receipt in receipts).items()
     ]
-    parts.append(counted(inputs.decisions_files, "decisions file"))
-    parts.append(f"times for {sum(bool(receipt.submitted) for receipt in receipts)}")
+    parts += [counted(len(inputs.decisions), "decisions file"), f"times for {inputs.timed}"]
     # A platform's names have no zone, so say which one was taken.
     zones = {f"{got.submitted:%z}" for got in receipts if got.platform and got.submitted}
     click.echo("; ".join(parts) + "".join(f", read as UTC{zone}" for zone in zones) + ".")
     echo_list("Not used", inputs.unused)
+    guessed = [str(sheet.path) for sheet in inputs.decisions if sheet.may_be_garbled]
+    echo_list("Accents may be misread; save as CSV UTF-8", guessed)
     click.echo()
 
 

@@ -2,14 +2,13 @@
 
 import getpass
 import re
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import click
 
 from grader.cli.listing import counted
-from grader.cli.options import EXISTING, EXISTING_FOLDER
+from grader.cli.options import EXISTING_FOLDER, decisions_option
 
 
 def _share(_: Any, __: Any, text: str) -> tuple[int, int]:
@@ -34,12 +33,7 @@ def _share(_: Any, __: Any, text: str) -> tuple[int, int]:
     callback=_share,
     help="Show only your share of the answers, such as 2/3 for the second of three markers.",
 )
-@click.option(
-    "--decisions",
-    multiple=True,
-    type=EXISTING,
-    help="As for `grade`.  [default: as in the run that wrote DIR]",
-)
+@decisions_option(help="As for `grade`.  [default: as in the run that wrote DIR]")
 @click.option("--port", type=click.IntRange(0, 65535), help="The port on 127.0.0.1.")
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @click.option(
@@ -61,6 +55,7 @@ def mark(
 
     from grader.marking.desk import Desk
     from grader.marking.server import open_in_browser, serve
+    from grader.reports.text import plain
 
     desk = Desk(out, marker, course, decisions, share)
 
@@ -73,6 +68,8 @@ def mark(
     asyncio.run(serve(desk, port, announce))
     standings = desk.publish()
     click.echo(f"\nThe reports, {out / 'grades.csv'} and {out / 'index.html'} have the marks.")
-    waiting = Counter(row.status for row in standings if row.grade.score is None)
-    for status, students in sorted(waiting.items()):
-        click.echo(f"No final score for {counted(students, 'student')}: {status}.")
+    waiting = [row for row in standings if row.grade.score is None]
+    for status in sorted({row.status for row in waiting}):
+        students = [plain(row.grade.student) for row in waiting if row.status == status]
+        who = ", ".join(students)
+        click.echo(f"No final score for {counted(len(students), 'student')}: {status} ({who}).")

@@ -1,20 +1,17 @@
 """Enter final grades in an LMS's gradebook, and write what is to be uploaded."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.course.config import load_assignment
 from grader.errors import UserError
-from grader.gradebook import store
+from grader.gradebook import reopening, store
 from grader.gradebook.decision_files import find_decisions
-from grader.gradebook.fingerprint import tests_digest
 from grader.gradebook.lms import Gradebook, read_gradebook
 from grader.gradebook.matching import match, read_roster
-from grader.gradebook.reopening import apply_marks, find_its_course, finished_ledger, whole_records
 from grader.release.bundle import zipped
 from grader.sheets import key, number
 from grader.submissions.files import Files
@@ -34,8 +31,9 @@ class Column:
     maximum: float | None
     matched: dict[str, str]  # a learner's id -> their submission's
     unmatched: list[str]  # submissions from nobody in the gradebook
-    reports: Files
     concerns: list[str]
+    reports: Files = field(default_factory=dict)  # by their names in the zip
+    without_report: list[str] = field(default_factory=list)  # each as "the learner: why"
     # Such as "Entered" or "Excused" -> those learners.
     outcomes: dict[str, list[str]] = field(default_factory=dict)
 
@@ -81,9 +79,8 @@ def export_grades(
                     f"No student of {out}, such as {unmatched[0]!r}, is in {gradebook}. Check that "
                     "it is this class's and has names and ids, or map the ids with --roster."
                 )
-            marked = {row: who for row, who in matched.items() if who not in ledger.unmarked}
-            reports = _reports(out, marked, receipts, book.platform.report)
-            done.append(Column(out, ledger, index, maximum, matched, unmatched, reports, concerns))
+            done.append(Column(out, ledger, index, maximum, matched, unmatched, concerns))
+            _add_reports(book, done[-1], receipts)
         _require_apart(done)
         for column in done:
             _fill(book, column, [other for other in done if other.index == column.index])
@@ -109,18 +106,18 @@ def _require_apart(columns: list[Column]) -> None:
 
 def _finished_ledger(out: Path) -> tuple[store.Ledger, list[str]]:
     """The final scores, unless they are incomplete or out of date, and what is in doubt."""
-    ledger = finished_ledger(out)
-    if at_hand := find_its_course(out, ledger):
-        assignment = load_assignment(at_hand, ledger.assignment)
+    ledger = reopening.finished_ledger(out)
+    if at_hand := reopening.find_its_course(out, ledger):
+        assignment = reopening.course_of(out, ledger, at_hand)
         decided = find_decisions(assignment, remembered=ledger.decisions, aside=ledger.set_aside)
-        if decided.rules != ledger.rules or ledger.tests not in ("", tests_digest(assignment)):
+        if decided.rules != ledger.rules:
             raise UserError(
-                f"The tests, the decisions or the late policy have changed since {out} was "
-                "written. Run the same `grader grade` again first."
+                f"The decisions or the late policy have changed since {out} was written. Run the "
+                "same `grader grade` again first."
             )
         if decided.marks != ledger.marks:
-            apply_marks(out, assignment)
-            ledger = finished_ledger(out)
+            reopening.apply_marks(out, assignment)
+            ledger = reopening.finished_ledger(out)
     unchecked = ["Whether the tests have changed since this run is not known."]
     doubts = [f"{student}: decided for earlier work" for student in ledger.decided_for_other_work]
     return ledger, doubts if at_hand and ledger.tests else unchecked + doubts
@@ -128,7 +125,7 @@ def _finished_ledger(out: Path) -> tuple[store.Ledger, list[str]]:
 
 def _receipts(out: Path, ledger: store.Ledger) -> dict[str, Receipt]:
     """Each student's receipt. Refuses results that were edited or are out of date."""
-    records = whole_records(out, ledger)
+    records = reopening.whole_records(out, ledger)
     if stale := [student for student in ledger.scores if records[student].course != ledger.version]:
         raise UserError(
             f"{out / 'students' / min(stale)} was graded with an earlier course or grader than "
@@ -159,18 +156,24 @@ def _fill(book: Gradebook, column: Column, sharing: list[Column]) -> None:
                 score = score * column.maximum / max_score
             mark = learner.cells[column.index] = f"{round(score, 2):.10g}"
             if number(earlier) not in (None, round(score, 2)):
-                column.concerns.append(f"{learner.id} {learner.name}: {mark} replaces {earlier}")
+                column.concerns.append(f"{learner}: {mark} replaces {earlier}")
             if learner.is_locked:
-                column.concerns.append(f"{learner.id} {learner.name}: the LMS has locked this mark")
-        column.outcomes.setdefault(outcome, []).append(f"{learner.id} {learner.name}")
+                column.concerns.append(f"{learner}: the LMS has locked this mark")
+        column.outcomes.setdefault(outcome, []).append(str(learner))
 
 
-def _reports(out: Path, matched: dict[str, str], receipts: dict[str, Receipt], name: str) -> Files:
+def _add_reports(book: Gradebook, column: Column, receipts: dict[str, Receipt]) -> None:
     """Each report, under the file name that makes the LMS give it to the right student."""
-    reports = {}
-    for learner, student in matched.items():
+    learners = {learner.id: learner for learner in book.learners}
+    for learner, student in column.matched.items():
         known = {part: value for part, value in receipts[student] if value}
-        with suppress(KeyError):  # the LMS takes a report only in reply to work that it received
-            report = out / "students" / student / "report.html"
-            reports[name.format(learner=as_id(learner), **known)] = report.read_bytes()
-    return reports
+        try:
+            name = book.platform.report.format(learner=as_id(learner), **known)
+        except KeyError:
+            why = f"{book.platform.title} takes one only for work that it received"
+            column.without_report.append(f"{learners[learner]}: {why}")
+            continue
+        if student in column.ledger.unmarked:
+            column.without_report.append(f"{learners[learner]}: not marked yet")
+        else:
+            column.reports[name] = (column.out / "students" / student / "report.html").read_bytes()

@@ -133,6 +133,7 @@ def test_a_class_is_marked_by_two_and_exported_to_the_point(browser, tmp_path):
         said, partly = export()
         waiting = [n for n in CLASS if not partly[n]]
         assert 30 < len(waiting) < 60 and f"Not marked yet ({len(waiting)})" in said
+        assert f"{1000 + waiting[0]} Name, {waiting[0]}: not marked yet" in said
         assert len(zipfile.ZipFile(here / "results/canvas-feedback.zip").namelist()) == 60 - len(
             waiting
         )
@@ -144,7 +145,7 @@ def test_a_class_is_marked_by_two_and_exported_to_the_point(browser, tmp_path):
         press(page, "e1", "-3", "Enter", "q")
         mark_all(page, plot_keys)
         other.send_signal(signal.SIGINT)
-        assert other.wait() == 0 and "students: unmarked" in other.stdout.read()
+        assert other.wait() == 0 and "students: unmarked (10" in other.stdout.read()
 
     shutil.copy(there / "decisions/sums/marks-two.csv", here / "decisions/sums")
     said, marks = export()
@@ -158,6 +159,22 @@ def test_a_class_is_marked_by_two_and_exported_to_the_point(browser, tmp_path):
     assert [n for n in CLASS if "About" in reports[n]] == [10, 20, 30, 40, 50]
     assert "About 30 ❤️" in reports[30] and "No example" in reports[30]
     assert "Written while it was down" in reports[first]
+
+
+def test_a_long_answer_scrolls_by_key_and_refused_points_are_not_left_on_show(browser, tmp_path):
+    work = answered(handout(write_course(tmp_path)), essay="A line.\n\n" * 200)
+    put(tmp_path, {"ann.ipynb": saved(work)})
+    run_grader("grade", "sums", "ann.ipynb", "--out", "results", cwd=tmp_path)
+    with marking(tmp_path) as server, browser.new_context() as context:
+        page = opened(context, server)
+        press(page, " ")
+        expect(page.locator("#paper h2")).not_to_be_in_viewport()
+        page.click("text=Next unmarked")
+        expect(page.locator("#paper")).to_be_focused()
+        press(page, "p", "11", "Enter")
+        expect(page.locator("#alert")).to_contain_text("from 0 to 10")
+        press(page, "f")
+        expect(page.locator("#points")).to_have_value("10")
 
 
 @pytest.fixture(scope="module")
