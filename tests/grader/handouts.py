@@ -1,6 +1,7 @@
 """Running a handout's cells without Jupyter, and reading what its self-check prints."""
 
 import contextlib
+import gc
 import io
 import json
 import re
@@ -57,6 +58,17 @@ SLOW_STARTERS = {
 }
 
 
+@contextlib.contextmanager
+def no_gc_callbacks():
+    """Hypothesis leaves one behind. Calling it at the recursion limit raises, which fails a test."""
+    callbacks = gc.callbacks.copy()
+    gc.callbacks.clear()
+    try:
+        yield
+    finally:
+        gc.callbacks[:0] = callbacks
+
+
 class Session:
     """A notebook's globals, once its set-up cell has run."""
 
@@ -66,7 +78,7 @@ class Session:
 
     def run(self, *sources):
         """What these cells print, without colours."""
-        with contextlib.redirect_stdout(io.StringIO()) as printed:
+        with contextlib.redirect_stdout(io.StringIO()) as printed, no_gc_callbacks():
             for source in sources:
                 exec(source, self.globals)
         return re.sub(r"\x1b\[\d+m", "", printed.getvalue())

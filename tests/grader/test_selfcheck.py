@@ -1,5 +1,6 @@
 """`check` and the experiments in the bpe handout, and their agreement with the grader."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -110,6 +111,18 @@ def test_an_unknown_slip_is_explained_and_gets_no_hint(session, body, expected):
     assert printed.startswith("✗")
     assert expected in printed
     assert not hint(printed)
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_a_collection_at_the_recursion_limit_fails_no_test(session):
+    usual = gc.get_threshold()
+    gc.callbacks.append(lambda *_: None)  # as Hypothesis does
+    gc.set_threshold(1, 10**6)
+    try:
+        session.run("def merge(ids, pair, new_id): ids.append(ids); return ids", "check('merge')")
+    finally:
+        gc.set_threshold(*usual)
+        gc.callbacks.pop()
 
 
 def test_a_missing_return_is_named(session):
