@@ -14,6 +14,7 @@ from grader.answers.search import Answers, Stub
 from grader.answers.statements import Broken, Statement, defined_name, register, statements_of
 from grader.protocol.callee import Callee
 from grader.release.selfcheck.direct import DIRECT
+from grader.release.selfcheck.own_scripts import with_script_inlined
 from grader.release.selfcheck.replay import Replay
 
 _LEAVES_PYTHON = re.compile(r"\b(open|urlopen|urlretrieve|read_text|read_bytes|input)\((.*)")
@@ -30,7 +31,7 @@ class LiveNotebook:
         self._running: list[Statement] = []  # those of the latest cell
         self._not_run: set[Statement] = set()
         self._slow: set[int] = set()
-        self._binders: list[ast.stmt] = []  # the statements that may bind an answer's name
+        self._binders: list[ast.stmt | None] = [None]  # the statements that may bind an answer
         self._replay: Replay | None = None
         self._started = time.process_time()
         if "get_ipython" in notebook:
@@ -44,13 +45,15 @@ class LiveNotebook:
             vars(builtins)["__look__"] = lambda n: self.answers.look("__main__", self._binders[n])
 
     def visit(self, cell: ast.Module) -> ast.Module:
-        """IPython's hook before a cell runs: look for answers after each statement that has one."""
+        """IPython's hook before a cell runs: look for answers around each statement with one."""
         statements, cell.body = cell.body, []
         for statement in statements:
-            cell.body.append(statement)
             words = {getattr(node, "name", getattr(node, "id", "")) for node in ast.walk(statement)}
-            if not isinstance(statement, ast.Expr) and words & self.answers.stubs.keys():
-                cell.body += ast.parse(f"__look__({len(self._binders)})").body
+            if isinstance(statement, ast.Expr) or not words & self.answers.stubs.keys():
+                cell.body.append(statement)
+            else:  # the first look is for an answer from `%run`, which a stub may now replace
+                before, after = ast.parse(f"__look__(0); __look__({len(self._binders)})").body
+                cell.body += [before, statement, after]
                 self._binders.append(statement)
         return cell
 
@@ -73,7 +76,8 @@ class LiveNotebook:
         self.cells.append((f"the cell `{first_line[:40]}`", source))
         register(f"<cell {index}>", source)
         with warnings.catch_warnings(record=True):  # IPython has shown them already
-            statements = statements_of(index, "__main__", source, self._translate)
+            as_written = statements_of(index, "__main__", source, self._translate)
+            statements = list(map(with_script_inlined, as_written))
         # The version with a syntax error is the one in the notebook now, so earlier ones are gone.
         broken = {defined_name(node) for _, _, node in statements if isinstance(node, Broken)}
         for earlier in self._history.values() if broken - {None} else ():

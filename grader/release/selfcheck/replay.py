@@ -2,8 +2,10 @@
 
 import ast
 import builtins
+import sys
 from collections.abc import Collection
 from functools import partial
+from types import CodeType
 from typing import Any
 
 from grader.answers.imports import is_allowed, progress_modules, refusal
@@ -35,11 +37,12 @@ class Replay:
         self.answers, self.needs, self.statements, self.rules = live, needs, list(needed), rules
         self.skipped: dict[Statement, Skipped] = {}
         self._bars = progress_modules()
-        bound = {name for usage in needed.values() for name in usage.binds}
+        own = (usage for key, usage in needed.items() if not live.is_stub(key.node))
+        bound = {name for usage in own for name in usage.binds}
         differs = (key in not_run or self._is_forbidden(key.node) for key in needed)
         if not (always or any(differs) or bound & vars(builtins).keys()):
             return
-        # What no statement is known to bind, as after `%run`, is taken as it is.
+        # What no statement is known to bind, as after `%run other.ipynb`, is taken as it is.
         given = {
             name: value for name, value in live.namespaces["__main__"].items() if name not in bound
         }
@@ -62,12 +65,17 @@ class Replay:
         return not all(is_allowed(module, self.rules["packages"]) for module in modules)
 
     def _import(self, name: str, *details: Any) -> Any:
-        if name in self._bars:
-            has_from = len(details) > 2 and details[2]
-            return self._bars.get(name if has_from else name.partition(".")[0], self._bars[name])
-        if not is_allowed(name, self.rules["packages"]):
+        """Import as the grader does, where the student's own modules get silent bars too."""
+        if not (name in self._bars or is_allowed(name, self.rules["packages"])):
             raise refusal(name)
-        return __import__(name, *details)
+        real = {bar: sys.modules[bar] for bar in self._bars if bar in sys.modules}
+        sys.modules.update(self._bars)
+        try:
+            return __import__(name, *details)
+        finally:
+            for bar in self._bars:
+                del sys.modules[bar]
+            sys.modules.update(real)
 
     def _run(self, statement: Statement) -> None:
         cell, module, node = statement
@@ -76,7 +84,9 @@ class Replay:
         try:
             if isinstance(node, Broken):
                 raise node.error
-            run = partial(eval, compiled(node, f"<cell {cell}>"), self.answers.namespaces[module])
+            code = compiled(node, getattr(node, "file", f"<cell {cell}>"))
+            execute = _run_apart if getattr(node, "is_apart", False) else eval
+            run = partial(execute, code, self.answers.namespaces[module])
             Guard(self.rules["top_level_seconds"]).run(run)
         except (Exception, SystemExit, TimeUp) as error:
             self.skipped[statement] = describe_skip(statement.place, error)
@@ -85,3 +95,13 @@ class Replay:
             self.skipped.pop(statement, None)
             self.answers.note_success(statement)
         self.answers.look(module, after=node)
+
+
+def _run_apart(script: CodeType, notebook: dict[str, Any]) -> None:
+    """As `%run` does: the script has its own variables, and the notebook then gets copies."""
+    own = {"__name__": "__main__", "__file__": script.co_filename}
+    own["__builtins__"] = notebook["__builtins__"]
+    try:
+        exec(script, own)
+    finally:
+        notebook.update(own)
