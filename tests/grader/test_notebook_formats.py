@@ -162,6 +162,30 @@ def test_a_folder_that_only_hidden_tests_name_is_secret_whatever_its_files_are_c
     assert source.private_data == ["keys/other.txt", "keys/width.txt"]
 
 
+@pytest.mark.parametrize(
+    "test", ["os.listdir('data/keys')", "open(f'data/keys/{n}')", "Path('data') / 'keys' / n"]
+)
+def test_a_secret_folder_may_lie_inside_a_public_one(tmp_path, test):
+    both = [new_code_cell("open(f'{DATA}/maps/{n}')"), graded("m", hidden("glob('data/maps/*')"))]
+    write_course(tmp_path, shapes=[*shapes(), *both, graded("more", hidden(test))])
+    write_files({"data/keys/1": b"", "data/maps/1": b""}, tmp_path / "ps")
+    source = load_assignment(tmp_path, "ps").notebooks
+    assert source.data == ["data/maps/1", "data/width.txt"]
+    assert source.private_data == ["data/keys/1"]
+
+
+@pytest.mark.parametrize(
+    ("listed", "public"), [("keys", ["keys/b.txt"]), ("keys/a.txt", ["keys/a.txt"])]
+)
+def test_listing_a_path_makes_only_that_name_public(tmp_path, listed, public):
+    test = case("# HIDDEN\nopen('keys/a.txt').read()", "''")
+    config = new_raw_cell(f"# ASSIGNMENT CONFIG\nfiles: [{listed}]")
+    write_files({"keys/a.txt": b"", "keys/b.txt": b""}, tmp_path / "ps")
+    cells = [config, *question("name: q", "x = 1 # SOLUTION", test)]
+    source = write_course(tmp_path, one=cells).notebooks
+    assert (source.data, len(source.private_data)) == (public, 1)
+
+
 def test_no_answer_key_and_no_export_of_the_notebook_is_handed_out(tmp_path):
     write_course(tmp_path, shapes=[*shapes(), graded("more", hidden("open('data/key.txt')"))])
     for name in ("data/key.txt", "shapes.py", "shapes.HTML", "shapes.ipynb.bak", "shapes.csv"):

@@ -1,9 +1,11 @@
 """An assignment's `source`: its notebooks, and the files that go with them."""
 
+import functools
 import re
 import warnings
 from collections import Counter
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 import nbformat
@@ -137,7 +139,7 @@ def _clear(handout: Node) -> None:
 def _find_data(source: Source, is_folder: bool) -> None:
     """nbgrader hands out a whole folder. Otherwise a file must be listed, or named in a cell.
 
-    A file is secret if only hidden tests name it, or the folder that it is in.
+    A file is secret if only hidden tests name it, or any folder that it is in.
     """
     notebooks = source.notebooks.values()
     tests = [test for question in source.questions for test in question.tests]
@@ -154,35 +156,40 @@ def _find_data(source: Source, is_folder: bool) -> None:
         each.tests_are_cells or not each.has_solution for each in notebooks
     )
     stems = "|".join(re.escape(Path(name).stem) for name in source.notebooks)
+
+    @functools.cache
+    def is_named(path: Path, text: str) -> bool:
+        return bool(re.search(_mention(path, (source.folder / path).is_dir()), text))
+
     for top in sorted(source.folder.iterdir()):
-        in_top = _mention(top, is_top=True)
-        is_wanted = takes_all or in_top.search(public) or in_top.search(secret)
+        is_wanted = takes_all or any(is_named(Path(top.name), text) for text in (public, secret))
         if not (is_wanted or any(top.name in each.parts for each in listed + private)):
             continue
         for file in filter(Path.is_file, [top, *sorted(top.rglob("*"))]):
-            relative, in_file = file.relative_to(source.folder), _mention(file, file == top)
-            is_listed = any(map(relative.is_relative_to, listed))
-            # Listing a file makes it public, and listing a folder does so for that folder's name.
-            names = [in_file] * (relative not in listed) + [in_top] * (not is_listed)
+            path = file.relative_to(source.folder)
+            # The file and its folders, as far up as one that is listed, and so meant to be public.
+            unlisted = list(takewhile(lambda part: part not in listed, [path, *path.parents[:-1]]))
             is_export = re.fullmatch(rf"(?i)({stems}){_EXPORT}", file.name)  # with the solution
-            if _CLUTTER.search(relative.as_posix()) or (
-                is_export and names and not in_file.search(public)
+            if _CLUTTER.search(path.as_posix()) or (
+                is_export and unlisted and not is_named(path, public)
             ):
                 continue
-            if any(map(relative.is_relative_to, private)) or any(
-                name.search(secret) and not name.search(public) for name in names
+            if any(map(path.is_relative_to, private)) or any(
+                is_named(part, secret) and not is_named(part, public) for part in unlisted
             ):
-                source.private_data.append(relative.as_posix())
-            elif is_wanted or is_listed:
+                source.private_data.append(path.as_posix())
+            elif is_wanted or any(map(path.is_relative_to, listed)):
                 _require_unmarked(file)
-                source.data.append(relative.as_posix())
+                source.data.append(path.as_posix())
 
 
-def _mention(path: Path, is_top: bool) -> re.Pattern[str]:
+def _mention(path: Path, is_folder: bool) -> str:
     """How code names a file or a folder: in a path or, beside the notebook, in an import."""
     name, module = re.escape(path.name), re.escape(path.name.removesuffix(".py"))
-    in_a_path = rf"""['"(](\./)?{name}(/|['"] *[,)/])""" if path.is_dir() else rf"\b{name}\b"
-    return re.compile(rf"(?m){in_a_path}" + is_top * rf"|^\s*(from|import(.*,)?) +{module}\b")
+    is_top = len(path.parts) == 1
+    start = r"""['"(](\./)?""" if is_top else r"""['"/]"""
+    in_a_path = rf"""{start}{name}(/|['"] *[,)/])""" if is_folder else rf"\b{name}\b"
+    return rf"(?m){in_a_path}" + is_top * rf"|^\s*(from|import(.*,)?) +{module}\b"
 
 
 def _require_unmarked(file: Path) -> None:
