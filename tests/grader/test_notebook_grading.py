@@ -1,6 +1,7 @@
 """Grading assignments that are written as notebooks, from `init --from` to the platforms."""
 
 import json
+import re
 import zipfile
 
 import pytest
@@ -21,6 +22,7 @@ from support import notebook, run_grader
 
 from grader.judge.session import open_judge
 from grader.release.bundle import zipped
+from grader.reports.text import explain
 from grader.submissions.files import write_files
 from grader.submissions.work import without_the_course
 
@@ -111,6 +113,18 @@ def test_a_failure_shows_the_visible_part_of_a_test(nbgrader):
     assert (shown.call, shown.returned.text, shown.expected.text) == ("area(2, 3)", "5", "6")
     shown = failure(nbgrader((WIDTH, "import absent\nx = absent.x")), "width")
     assert (shown.skipped.code, shown.cause) == ("import absent", "rule")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["return w[h]", "assert not w", "raise SystemExit", "return __import__('json').loads(w)"],
+)
+def test_a_visible_test_shows_the_student_s_line_that_raised(nbgrader, otter, line):
+    shapes = nbgrader((AREA, f"def area(w, h):\n    {line}"))
+    dice = otter(("2 * n", f"def double(w, h=0):\n    {line}"))
+    # `area` also has a hidden part, and `square` comes after it and raises in a helper.
+    for shown in (failure(shapes, "area"), failure(shapes, "square"), failure(dice, "q1")):
+        assert re.search(rf"In cell \d, line 2:  {re.escape(line)}$", explain(shown))
 
 
 @pytest.mark.parametrize(
