@@ -1,4 +1,4 @@
-"""The handout: one notebook, made from an assignment's stubs and lesson."""
+"""The handout: a notebook made from an assignment's stubs and lesson, or else from its `source`."""
 
 import hashlib
 import json
@@ -8,9 +8,10 @@ from typing import Any
 from grader.course.config import Assignment
 from grader.course.lesson import SETUP, new, read_lesson
 from grader.errors import UserError
-from grader.release import from_source
+from grader.release.bundle import zipped
 from grader.release.leaks import refuse_leaks
 from grader.release.setup_cell import setup_cell
+from grader.submissions.files import Files, write_files
 
 # Jupyter and VS Code fold a cell by the first key, Colab by the second.
 _FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
@@ -21,15 +22,28 @@ _METADATA = {
 
 
 def build(assignment: Assignment, out: Path) -> str:
-    """Write the notebook into `out`, and say where it is."""
+    """Write a lone notebook into `out` as it is, and anything more as a zip. Says where it is."""
+    files, listing = student_files(assignment), ""
+    if len(files) > 1:
+        listing = "".join(f"\n  {name}" for name in files)
+        inside = {f"{assignment.name}/{name}": content for name, content in files.items()}
+        files = {f"{assignment.name}.zip": zipped(inside)}
+    ((name, content),) = files.items()
+    path = out / name
+    may_be_work = path.suffix != ".zip" and path.exists() and path.read_bytes() != content
+    if may_be_work and not _is_untouched(path):
+        raise UserError(
+            f"{path} has been edited, or is another version. Move it away, or choose another --out."
+        )
+    write_files(files, out)
+    return f"Wrote {path}. It is all that students need.{listing}"
+
+
+def student_files(assignment: Assignment) -> Files:
+    """The notebooks in which students work, with any data that those do not carry."""
     if assignment.source:
-        return from_source.build(assignment, out)
-    path, content = out / f"{assignment.name}.ipynb", handout(assignment).encode("utf-8")
-    if path.exists() and not _is_untouched(path):
-        raise UserError(f"{path} has been edited. Move it away, or choose another --out.")
-    out.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
-    return f"Wrote {path}. It is all that students need."
+        return assignment.notebooks.public_files()
+    return {f"{assignment.name}.ipynb": handout(assignment).encode()}
 
 
 def handout(assignment: Assignment) -> str:

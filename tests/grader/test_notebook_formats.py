@@ -20,6 +20,7 @@ from sources import (
 from grader.course.config import load_assignment
 from grader.course.notebooks.adoption import adopt
 from grader.errors import UserError
+from grader.release.notebook import build
 from grader.submissions.discovery import discover
 from grader.submissions.files import unpack, write_files
 
@@ -45,6 +46,18 @@ def test_nbgrader_s_cells_become_exercises_and_a_handout_without_secrets(tmp_pat
     assert cells[1] == "def area(w, h):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
     assert cells[-2:] == ["YOUR ANSWER HERE", "Draw."]
     assert not [secret for secret in (SECRET, "w * h", "Because", "del area") if secret in text]
+
+
+def test_a_release_does_not_replace_a_notebook_that_differs(tmp_path):
+    assignment, path = write_course(tmp_path, dice=dice()), tmp_path / "out/dice.ipynb"
+    build(assignment, path.parent)
+    build(assignment, path.parent)
+    work = path.read_bytes().replace(b"x = ...", b"x = 1")
+    path.write_bytes(work)
+    for out in (path.parent, tmp_path / "ps"):  # a student's work, and the instructor's own
+        with pytest.raises(UserError, match="Move it away"):
+            build(assignment, out)
+    assert path.read_bytes() == work
 
 
 def test_a_handout_is_read_back_as_it_is(tmp_path):
