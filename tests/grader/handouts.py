@@ -60,7 +60,7 @@ SLOW_STARTERS = {
 
 @contextlib.contextmanager
 def no_gc_callbacks():
-    """Hypothesis leaves one behind. Calling it at the recursion limit raises, which fails a test."""
+    """Hypothesis leaves one behind. A call of it at the recursion limit would fail the test."""
     callbacks = gc.callbacks.copy()
     gc.callbacks.clear()
     try:

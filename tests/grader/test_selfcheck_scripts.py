@@ -37,6 +37,10 @@ RIGHT = {
     "as_a_module": (script(MERGE), STUB, "%run -m mine"),
     "as_a_module_above_the_stub": (script(MERGE), "%run -m mine", STUB),
     "under_a_condition": (script(MERGE), STUB, "if True:\n    %run mine.py"),
+    "edited_after_a_check": (
+        *(script(DRAFT), "if True:\n    %run mine.py", "check()"),
+        *(script(MERGE), "if True:\n    %run mine.py"),
+    ),
     "fails_at_its_end": (script(MERGE, "1 / 0"), DRAFT, "%run mine.py"),
     "exits": (script(MERGE, "if __name__ == '__main__': raise SystemExit"), "%run mine.py"),
     "needs_widgets": (script("from tqdm.notebook import tqdm", MERGE_WITH_BAR), "%run mine.py"),
@@ -53,7 +57,7 @@ WRONG = {
     "forbidden_package": (script("import click", MERGE), STUB, "%run mine.py"),
 }
 NOTEBOOKS = {
-    name: (*cells[:1], TQDM, COUNT_WITH_BAR, *cells[1:], *REST)
+    name: (*cells[:1], TQDM, COUNT_WITH_BAR, *REST, *cells[1:])
     for name, cells in (RIGHT | WRONG).items()
 }
 

@@ -9,11 +9,11 @@ from grader.checking.failures import Explainer
 from grader.checking.proxy import Link, Missing
 from grader.protocol.stops import Stop, Stopped
 from grader.release.selfcheck.guard import Guard
-from grader.reports.text import explain, plain
+from grader.release.selfcheck.visible import report_of
+from grader.reports.text import plain
 
 FAILURES = (Exception, SystemExit, Missing, Stopped)
 RECURSION_LIMIT = 4000  # a right answer may recurse once for each item of a lesson's input
-MOST_PRINTED_LINES = 8
 _TOO_MUCH = "It may be right, and this input too large for it: try a smaller one."
 _RAISED = "Either this input breaks the exercise's rules, or the visible tests miss a bug."
 
@@ -53,13 +53,9 @@ class Experiment:
             name, link, guard = self.last_call
             failure = Explainer(link, None).explain(error)
             if failure.kind != "wrong":
-                if guard.stopped_after:
-                    failure.message = f"Stopped after {guard.stopped_after}: an endless loop?"
                 is_too_much = failure.reason in (Stop.TOO_SLOW.name, "RecursionError")
                 yield f"The experiment stopped in your `{name}`."
-                yield from explain(failure).splitlines()
-                for line in guard.printed.splitlines()[:MOST_PRINTED_LINES]:
-                    yield f"Printed      {plain(line)}"
+                yield from report_of(failure, guard, guard.printed)
                 yield _TOO_MUCH if is_too_much else _RAISED
                 return
         if type(error) is ValueError:  # how an experiment refuses its input

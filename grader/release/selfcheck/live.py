@@ -99,11 +99,12 @@ class LiveNotebook:
                 print("It is your last answer again, as it will be for the grader.")
         self.answers.settle()
         history = [statement for cell in self._history.values() for statement in cell]
-        needs = Needs(history, self.answers.is_stub)
-        needed = needs.of(self.answers.stubs)
-        if not self._replay or list(needed) != self._replay.statements:
-            self._replay = Replay(self.answers, needs, needed, self._not_run, self.rules)
-        for statement, usage in needed.items():
+        replay = Replay(self.answers, Needs(history, self.answers.is_stub), self.rules)
+        if not (self._replay and replay.repeats(self._replay)):
+            if replay.may_differ(self._not_run):
+                replay.run()
+            self._replay = replay
+        for statement, usage in replay.needed.items():
             for name in usage.binds & vars(builtins).keys():
                 if not callable(self.notebook.get(name, print)):
                     print(f"Note: your variable `{name}` hides Python's own `{name}`. Rename it.")
@@ -116,17 +117,14 @@ class LiveNotebook:
     def spare_copy(self) -> tuple[Callee, dict[str, str]]:
         """The answers in a namespace that may be spoilt, and the source of each of their files."""
         assert self._replay
-        needs = self._replay.needs
-        copy = Replay(
-            self.answers, needs, needs.of(self.answers.stubs), (), self.rules, always=True
-        )
+        copy = Replay(self.answers, self._replay.needs, self.rules).run()
         sources = {f"<cell {index}>": source for index, (_, source) in enumerate(self.cells)}
 
         def locate(frame: FrameType) -> str | None:
             is_theirs = frame.f_globals.get("__name__") == self.notebook.get("__name__")
             return frame.f_code.co_filename if is_theirs else None
 
-        return Callee(DIRECT, copy.answers.found, [], locate), sources
+        return Callee(DIRECT, copy.found, [], locate), sources
 
     def _warning(self, statement: Statement, usage: Usage) -> str:
         """What the grader may not manage, though it works here."""

@@ -5,11 +5,12 @@ import builtins
 import sys
 from collections.abc import Collection
 from functools import partial
+from itertools import chain
 from types import CodeType
 from typing import Any
 
 from grader.answers.imports import is_allowed, progress_modules, refusal
-from grader.answers.needs import Needs, Usage
+from grader.answers.needs import Needs
 from grader.answers.search import Answers
 from grader.answers.statements import Broken, Statement, compiled
 from grader.protocol.callee import describe_skip
@@ -19,42 +20,38 @@ from grader.system.timer import TimeUp
 
 
 class Replay:
-    """Runs what the answers need once more, by the grader's rules, in a namespace of its own.
+    """Runs what the answers need once more, by the grader's rules, in a namespace of its own."""
 
-    That is done only if the grader would run it differently: it goes on after an error in a cell,
-    it refuses some packages, and it removes a variable that hides a built-in.
-    """
-
-    def __init__(
-        self,
-        live: Answers,
-        needs: Needs,
-        needed: dict[Statement, Usage],
-        not_run: Collection[Statement],
-        rules: dict[str, Any],
-        always: bool = False,
-    ) -> None:
-        self.answers, self.needs, self.statements, self.rules = live, needs, list(needed), rules
+    def __init__(self, live: Answers, needs: Needs, rules: dict[str, Any]) -> None:
+        self.answers, self.needs, self.rules = live, needs, rules  # `live` is replaced by `run`
+        self.needed = needs.of(live.stubs)
         self.skipped: dict[Statement, Skipped] = {}
-        self._bars = progress_modules()
-        own = (usage for key, usage in needed.items() if not live.is_stub(key.node))
-        bound = {name for usage in own for name in usage.binds}
-        differs = (key in not_run or self._is_forbidden(key.node) for key in needed)
-        if not (always or any(differs) or bound & vars(builtins).keys()):
-            return
+        own = (usage for key, usage in self.needed.items() if not live.is_stub(key.node))
+        self._bound = {name for usage in own for name in usage.binds}
+        self._bars, self._found = progress_modules(), dict(live.found)
+
+    def repeats(self, earlier: "Replay") -> bool:
+        """Whether both start from the same statements and the same answers."""
+        are_kept = (earlier._found.get(name) is answer for name, answer in self._found.items())
+        return list(self.needed) == list(earlier.needed) and all(are_kept)
+
+    def may_differ(self, not_run: Collection[Statement]) -> bool:
+        """The grader goes on after an error, refuses some packages, and restores built-ins."""
+        differs = (key in not_run or self._is_forbidden(key.node) for key in self.needed)
+        return any(differs) or bool(self._bound & vars(builtins).keys())
+
+    def run(self) -> Answers:
+        live, notebook = self.answers, self.answers.namespaces["__main__"]
         # What no statement is known to bind, as after `%run other.ipynb`, is taken as it is.
-        given = {
-            name: value for name, value in live.namespaces["__main__"].items() if name not in bound
-        }
+        given = {name: value for name, value in notebook.items() if name not in self._bound}
         given["__builtins__"] = vars(builtins) | {"__import__": self._import}
         self.answers = Answers(live.stubs, {"__main__": given})
         self.answers.look("__main__")
         self.answers.checked = live.checked
-        for statement in needed:
-            self._run(statement)
-        for statement in self.answers.retries():
+        for statement in chain(self.needed, self.answers.retries()):
             self._run(statement)
         self.answers.settle()
+        return self.answers
 
     def _is_forbidden(self, node: ast.stmt) -> bool:
         parts = list(ast.walk(node))

@@ -26,7 +26,7 @@ from grader.protocol.codec import Send
 from grader.protocol.messages import Returned
 from grader.protocol.stops import Stop, Stopped
 from grader.release.selfcheck.direct import DIRECT
-from grader.release.selfcheck.guard import GuardedCallee
+from grader.release.selfcheck.guard import Guard, GuardedCallee
 from grader.release.selfcheck.loader import Modules
 from grader.release.selfcheck.small_pytest import MonkeyPatch
 from grader.reports.text import LABEL_WIDTH, explain, explain_clues, plain
@@ -138,16 +138,21 @@ class VisibleRun:
         ]
 
     def _report(self, error: BaseException, link: Link) -> str:
-        printed = self.callee.guard.printed.splitlines()  # explaining may make another call
+        printed = self.callee.guard.printed  # explaining may make another call
         failure = Explainer(link, self.modules.load("<describe>").describe).explain(error)
         self.add_cause(failure)
-        if failure.reason == Stop.TOO_SLOW.name:
-            self.stopped = True
-            failure.message = f"Stopped after {self.callee.guard.stopped_after}: an endless loop?"
-        lines = [explain(failure) or "The result is not right."]
-        for number, line in enumerate(printed[:MOST_PRINTED_LINES] if failure.call else []):
-            lines.append(f"{'' if number else 'Printed':<{LABEL_WIDTH}}{plain(line)}")
-        return "\n".join(lines)
+        self.stopped |= failure.reason == Stop.TOO_SLOW.name
+        return "\n".join(report_of(failure, self.callee.guard, printed))
+
+
+def report_of(failure: Failure, guard: Guard, printed: str) -> Iterator[str]:
+    """A failure in lines, and then the start of what its call printed."""
+    if failure.reason == Stop.TOO_SLOW.name:
+        failure.message = f"Stopped after {guard.stopped_after}: an endless loop?"
+    yield from (explain(failure) or "The result is not right.").splitlines()
+    lines = printed.splitlines() if failure.call else []
+    for number, line in enumerate(lines[:MOST_PRINTED_LINES]):
+        yield f"{'' if number else 'Printed':<{LABEL_WIDTH}}{plain(line)}"
 
 
 def fingerprint(calls: list[RecordedCall], for_effect: list[int]) -> str:
