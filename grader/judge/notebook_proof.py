@@ -1,20 +1,13 @@
 """What `grader verify` says of an assignment that is written as notebooks."""
 
-from typing import NamedTuple
-
-from grader.checking.records import Failure
 from grader.course.config import Assignment
 from grader.judge.notebooks.grading import NotebookJudge, solution_of
+from grader.judge.proof import brief
 from grader.judge.session import open_judge
 
 
-class Proof(NamedTuple):
-    summary: list[str]
-    problems: list[str]  # each with its fix
-
-
-def prove(assignment: Assignment) -> Proof:
-    """Grade the solution and the blank handout, and see which tests are sealed."""
+def prove(assignment: Assignment) -> tuple[list[str], list[str]]:
+    """Grade the solution and the blank handout. Returns a summary, and problems with their fixes."""
     problems, unsealed, count = [], [], 0
     with open_judge(assignment) as judge:
         assert isinstance(judge, NotebookJudge)
@@ -27,7 +20,7 @@ def prove(assignment: Assignment) -> Proof:
             for test in tests:
                 label = f"{path}: {test.written.name}"
                 if (solved := judge.failed_by_solution.get(test)) and solved.failure:
-                    problems.append(f"{label} fails for the solution ({_brief(solved.failure)}).")
+                    problems.append(f"{label} fails for the solution ({brief(solved.failure)}).")
                 if blank[test].share * test.written.points:
                     problems.append(f"{label} gives points to the blank handout. Ask for more.")
             count += len(tests)
@@ -50,10 +43,4 @@ def prove(assignment: Assignment) -> Proof:
         f"Limits: {limits.top_level_seconds:g} s for a statement, {limits.exercise_seconds:g} s "
         f"for a test, {limits.memory_mb} MB, {limits.files} files of {limits.file_mb} MB."
     )
-    return Proof(summary, problems)
-
-
-def _brief(failure: Failure) -> str:
-    values = {"gave": failure.returned, "expected": failure.expected}
-    parts = [failure.call, *(f"{word} {value.text}" for word, value in values.items() if value)]
-    return "; ".join(" ".join(part.split())[:160] for part in [*parts, failure.message] if part)
+    return summary, problems

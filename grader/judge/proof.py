@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.answers.scripts import MARK
+from grader.checking.records import Failure
 from grader.course.config import Assignment
 from grader.course.solutions import Variant, modules, variants
 from grader.errors import UserError
@@ -130,5 +131,11 @@ def _mistake_problems(result: Result, mistake: Variant) -> Iterator[str]:
 def _first_failure(exercise: ExerciseResult) -> str:
     test = next(test for test in exercise.tests if not test.passed)
     assert test.failure is not None
-    details = ": ".join(filter(None, [(test.failure.call or "")[:120], test.failure.message]))
-    return f"{test.name} of {exercise.name} ({details})"
+    return f"{test.name} of {exercise.name} ({brief(test.failure)})"
+
+
+def brief(failure: Failure) -> str:
+    """A failure in one line, such as "area(2, 3); gave 5; expected 6"."""
+    values = {"gave": failure.returned, "expected": failure.expected}
+    parts = [failure.call, *(f"{word} {value.text}" for word, value in values.items() if value)]
+    return "; ".join(" ".join(part.split())[:160] for part in [*parts, failure.message] if part)

@@ -109,9 +109,7 @@ class Outputs(io.BufferedIOBase):
         self._send(-1, {})
 
     def _hold(self, value: object) -> None:
-        is_ours = str(type(value).__module__).startswith(
-            "grader."
-        )  # such as the stand-in for Otter
+        is_ours = str(type(value).__module__).startswith("grader.")  # as Otter's stand-in is
         self._value = None if value is ... or is_ours else value  # `...` is a placeholder
 
     def _add(self, item: object) -> None:

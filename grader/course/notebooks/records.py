@@ -9,7 +9,7 @@ from typing import Any
 Node = Any  # a notebook or a cell, as nbformat reads it
 
 
-@dataclass
+@dataclass(eq=False)
 class CellTest:
     """A test, as Python code that passes unless it raises."""
 

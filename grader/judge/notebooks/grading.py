@@ -33,10 +33,8 @@ class NotebookJudge(Judge):
         self.launcher, self.hidden, self.source = launcher, hidden, assignment.notebooks
         notebooks = self.source.notebooks
         self.tests = {name: collect(each, hidden) for name, each in notebooks.items()}
-        whole = {id(test.written): test for each in self.tests.values() for test in each}
         self._visible = {
-            name: [part if part.written.hidden else whole[id(part.written)] for part in parts]
-            for name, parts in ((name, collect(each, False)) for name, each in notebooks.items())
+            name: _visible_tests(notebooks[name], self.tests[name]) for name in notebooks
         }
         self.max_score = sum(test.written.points for each in self.tests.values() for test in each)
         self.by_hand = HandMarked(assignment, wanted=hidden)
@@ -84,7 +82,7 @@ class NotebookJudge(Judge):
         With `settled`, the kernel sees nothing hidden, and only the other visible tests run.
         """
         is_visible = settled is not None
-        tests = (self._visible if is_visible else self.tests)[name]
+        tests = list(self._visible[name].values()) if is_visible else self.tests[name]
         lasting = {node for test in tests for node in test.relies_on}
         notebook = self.source.notebooks[name]
         if is_visible and notebook.students_seeding:
@@ -135,22 +133,20 @@ class NotebookJudge(Judge):
             cell.label = f"{name}, {cell.label}"
         graded = shown = self.sit(name, work, files)
         failed = {test: each.failure for test, each in graded.outcomes.items() if each.failure}
-        visible = {id(test.written): test for test in self._visible[name]}
+        visible = self._visible[name]
         failures: dict[Test, Failure | None] = {
             test: failure for test, failure in failed.items() if graded.may_show(test)
         }
         # What is shown must come from a kernel that has seen nothing hidden.
-        unexplained = [test for test in failed.keys() - failures if id(test.written) in visible]
+        unexplained = (failed.keys() - failures) & visible.keys()
         if unexplained or graded.new_skips():
             settled = {
-                visible[id(test.written)]: outcome
-                for test, outcome in graded.outcomes.items()
-                if id(test.written) in visible and test not in unexplained
+                visible[test]: graded.outcomes[test] for test in visible.keys() - unexplained
             }
             shown = self.sit(name, work, files, settled)
             for test in unexplained:
                 uneven = None if test.is_hidden else Failure("wrong", UNEVEN)
-                failures[test] = shown.outcomes[visible[id(test.written)]].failure or uneven
+                failures[test] = shown.outcomes[visible[test]].failure or uneven
         self._explain(shown, failures, failed)
         result.exercises += _exercises(graded.outcomes, failures)
         result.exercises += self.by_hand.results(work, files, graded.run.outputs, name)
@@ -196,6 +192,13 @@ def solution_of(notebook: SourceNotebook, is_blank: bool = False) -> Work:
         for index, (cell, code) in enumerate(zip(notebook.handout.cells, notebook.solution))
     ]
     return Work("", ".", cells)
+
+
+def _visible_tests(notebook: SourceNotebook, tests: list[Test]) -> dict[Test, Test]:
+    """What students have of each test that is not wholly hidden: a part, or the test itself."""
+    parts = {part.written: part for part in collect(notebook, hidden=False)}
+    given = (test for test in tests if test.written in parts)
+    return {test: parts[test.written] if test.written.hidden else test for test in given}
 
 
 def _statement(sitting: Sitting, place: Place) -> tuple[str, int]:

@@ -29,7 +29,6 @@ class Check:
     """A comparison that the judge makes."""
 
     origin: ast.stmt
-    step: int = 0  # the kernel's statement that sends its operands
     operands: list[ast.expr] = field(default_factory=list)
     withheld: list[ast.expr] = field(default_factory=list)
     held: list[Any] = field(default_factory=list)  # the values of `withheld`
@@ -165,7 +164,6 @@ class _Splitter:
             code = f"assert ({ast.unparse(condition)})"
             if check.condition:
                 code = f"__seen__({', '.join(f'({ast.unparse(each)})' for each in check.operands)})"
-                check.step = len(self.steps)
                 self.checks.append(check)
             self.known.forget(binds(condition))
             self.steps.append((statement(code), origin, False))
