@@ -7,7 +7,7 @@ from grader.judge.session import open_judge
 
 
 def prove(assignment: Assignment) -> tuple[list[str], list[str]]:
-    """Grade the solution and the blank handout. Returns a summary, and problems with their fixes."""
+    """Grade the solution and the blank handout. Returns a summary, and what to fix."""
     problems, unsealed, count = [], [], 0
     with open_judge(assignment) as judge:
         assert isinstance(judge, NotebookJudge)

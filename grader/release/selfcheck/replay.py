@@ -71,7 +71,7 @@ class Replay:
             return __import__(name, *details)
         finally:
             for bar in self._bars:
-                del sys.modules[bar]
+                sys.modules.pop(bar, None)
             sys.modules.update(real)
 
     def _run(self, statement: Statement) -> None:
