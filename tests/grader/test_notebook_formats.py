@@ -20,6 +20,7 @@ from sources import (
 from grader.course.config import load_assignment
 from grader.course.notebooks.adoption import adopt
 from grader.errors import UserError
+from grader.release.notebook import build
 from grader.submissions.discovery import discover
 from grader.submissions.files import unpack, write_files
 
@@ -45,6 +46,18 @@ def test_nbgrader_s_cells_become_exercises_and_a_handout_without_secrets(tmp_pat
     assert cells[1] == "def area(w, h):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
     assert cells[-2:] == ["YOUR ANSWER HERE", "Draw."]
     assert not [secret for secret in (SECRET, "w * h", "Because", "del area") if secret in text]
+
+
+def test_a_release_does_not_replace_a_notebook_that_differs(tmp_path):
+    assignment, path = write_course(tmp_path, dice=dice()), tmp_path / "out/dice.ipynb"
+    build(assignment, path.parent)
+    build(assignment, path.parent)
+    work = path.read_bytes().replace(b"x = ...", b"x = 1")
+    path.write_bytes(work)
+    for out in (path.parent, tmp_path / "ps"):  # a student's work, and the instructor's own
+        with pytest.raises(UserError, match="Move it away"):
+            build(assignment, out)
+    assert path.read_bytes() == work
 
 
 def test_a_handout_is_read_back_as_it_is(tmp_path):
@@ -160,6 +173,30 @@ def test_a_folder_that_only_hidden_tests_name_is_secret_whatever_its_files_are_c
     source = load_assignment(tmp_path, "ps").notebooks
     assert source.data == ["data/width.txt"]
     assert source.private_data == ["keys/other.txt", "keys/width.txt"]
+
+
+@pytest.mark.parametrize(
+    "test", ["os.listdir('data/keys')", "open(f'data/keys/{n}')", "Path('data') / 'keys' / n"]
+)
+def test_a_secret_folder_may_lie_inside_a_public_one(tmp_path, test):
+    both = [new_code_cell("open(f'{DATA}/maps/{n}')"), graded("m", hidden("glob('data/maps/*')"))]
+    write_course(tmp_path, shapes=[*shapes(), *both, graded("more", hidden(test))])
+    write_files({"data/keys/1": b"", "data/maps/1": b""}, tmp_path / "ps")
+    source = load_assignment(tmp_path, "ps").notebooks
+    assert source.data == ["data/maps/1", "data/width.txt"]
+    assert source.private_data == ["data/keys/1"]
+
+
+@pytest.mark.parametrize(
+    ("listed", "public"), [("keys", ["keys/b.txt"]), ("keys/a.txt", ["keys/a.txt"])]
+)
+def test_listing_a_path_makes_only_that_name_public(tmp_path, listed, public):
+    test = case("# HIDDEN\nopen('keys/a.txt').read()", "''")
+    config = new_raw_cell(f"# ASSIGNMENT CONFIG\nfiles: [{listed}]")
+    write_files({"keys/a.txt": b"", "keys/b.txt": b""}, tmp_path / "ps")
+    cells = [config, *question("name: q", "x = 1 # SOLUTION", test)]
+    source = write_course(tmp_path, one=cells).notebooks
+    assert (source.data, len(source.private_data)) == (public, 1)
 
 
 def test_no_answer_key_and_no_export_of_the_notebook_is_handed_out(tmp_path):

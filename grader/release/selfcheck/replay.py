@@ -2,12 +2,15 @@
 
 import ast
 import builtins
+import sys
 from collections.abc import Collection
 from functools import partial
+from itertools import chain
+from types import CodeType
 from typing import Any
 
 from grader.answers.imports import is_allowed, progress_modules, refusal
-from grader.answers.needs import Needs, Usage
+from grader.answers.needs import Needs
 from grader.answers.search import Answers
 from grader.answers.statements import Broken, Statement, compiled
 from grader.protocol.callee import describe_skip
@@ -17,41 +20,38 @@ from grader.system.timer import TimeUp
 
 
 class Replay:
-    """Runs what the answers need once more, by the grader's rules, in a namespace of its own.
+    """Runs what the answers need once more, by the grader's rules, in a namespace of its own."""
 
-    That is done only if the grader would run it differently: it goes on after an error in a cell,
-    it refuses some packages, and it removes a variable that hides a built-in.
-    """
-
-    def __init__(
-        self,
-        live: Answers,
-        needs: Needs,
-        needed: dict[Statement, Usage],
-        not_run: Collection[Statement],
-        rules: dict[str, Any],
-        always: bool = False,
-    ) -> None:
-        self.answers, self.needs, self.statements, self.rules = live, needs, list(needed), rules
+    def __init__(self, live: Answers, needs: Needs, rules: dict[str, Any]) -> None:
+        self.answers, self.needs, self.rules = live, needs, rules  # `live` is replaced by `run`
+        self.needed = needs.of(live.stubs)
         self.skipped: dict[Statement, Skipped] = {}
-        self._bars = progress_modules()
-        bound = {name for usage in needed.values() for name in usage.binds}
-        differs = (key in not_run or self._is_forbidden(key.node) for key in needed)
-        if not (always or any(differs) or bound & vars(builtins).keys()):
-            return
-        # What no statement is known to bind, as after `%run`, is taken as it is.
-        given = {
-            name: value for name, value in live.namespaces["__main__"].items() if name not in bound
-        }
+        own = (usage for key, usage in self.needed.items() if not live.is_stub(key.node))
+        self._bound = {name for usage in own for name in usage.binds}
+        self._bars, self._found = progress_modules(), dict(live.found)
+
+    def repeats(self, earlier: "Replay") -> bool:
+        """Whether both start from the same statements and the same answers."""
+        are_kept = (earlier._found.get(name) is answer for name, answer in self._found.items())
+        return list(self.needed) == list(earlier.needed) and all(are_kept)
+
+    def may_differ(self, not_run: Collection[Statement]) -> bool:
+        """The grader goes on after an error, refuses some packages, and restores built-ins."""
+        differs = (key in not_run or self._is_forbidden(key.node) for key in self.needed)
+        return any(differs) or bool(self._bound & vars(builtins).keys())
+
+    def run(self) -> Answers:
+        live, notebook = self.answers, self.answers.namespaces["__main__"]
+        # What no statement is known to bind, as after `%run other.ipynb`, is taken as it is.
+        given = {name: value for name, value in notebook.items() if name not in self._bound}
         given["__builtins__"] = vars(builtins) | {"__import__": self._import}
         self.answers = Answers(live.stubs, {"__main__": given})
         self.answers.look("__main__")
         self.answers.checked = live.checked
-        for statement in needed:
-            self._run(statement)
-        for statement in self.answers.retries():
+        for statement in chain(self.needed, self.answers.retries()):
             self._run(statement)
         self.answers.settle()
+        return self.answers
 
     def _is_forbidden(self, node: ast.stmt) -> bool:
         parts = list(ast.walk(node))
@@ -62,12 +62,17 @@ class Replay:
         return not all(is_allowed(module, self.rules["packages"]) for module in modules)
 
     def _import(self, name: str, *details: Any) -> Any:
-        if name in self._bars:
-            has_from = len(details) > 2 and details[2]
-            return self._bars.get(name if has_from else name.partition(".")[0], self._bars[name])
-        if not is_allowed(name, self.rules["packages"]):
+        """Import as the grader does, where the student's own modules get silent bars too."""
+        if not (name in self._bars or is_allowed(name, self.rules["packages"])):
             raise refusal(name)
-        return __import__(name, *details)
+        real = {bar: sys.modules[bar] for bar in self._bars if bar in sys.modules}
+        sys.modules.update(self._bars)
+        try:
+            return __import__(name, *details)
+        finally:
+            for bar in self._bars:
+                sys.modules.pop(bar, None)
+            sys.modules.update(real)
 
     def _run(self, statement: Statement) -> None:
         cell, module, node = statement
@@ -76,7 +81,9 @@ class Replay:
         try:
             if isinstance(node, Broken):
                 raise node.error
-            run = partial(eval, compiled(node, f"<cell {cell}>"), self.answers.namespaces[module])
+            code = compiled(node, getattr(node, "file", f"<cell {cell}>"))
+            execute = _run_apart if getattr(node, "is_apart", False) else eval
+            run = partial(execute, code, self.answers.namespaces[module])
             Guard(self.rules["top_level_seconds"]).run(run)
         except (Exception, SystemExit, TimeUp) as error:
             self.skipped[statement] = describe_skip(statement.place, error)
@@ -85,3 +92,13 @@ class Replay:
             self.skipped.pop(statement, None)
             self.answers.note_success(statement)
         self.answers.look(module, after=node)
+
+
+def _run_apart(script: CodeType, notebook: dict[str, Any]) -> None:
+    """As `%run` does: the script has its own variables, and the notebook then gets copies."""
+    own = {"__name__": "__main__", "__file__": script.co_filename}
+    own["__builtins__"] = notebook["__builtins__"]
+    try:
+        exec(script, own)
+    finally:
+        notebook.update(own)
