@@ -48,7 +48,7 @@ class Explainer:
         if typed := exchange.typed:
             call += printable(f"  # with the input {self._text(typed[:MOST_TYPED])[1:-1]}", LONGEST)
         reply = self._try(link.decode, exchange.reply)
-        trace = _frames(getattr(reply, "trace", []))
+        trace = frames_of(getattr(reply, "trace", []))
         if isinstance(error, Stopped | TimeUp):
             stop = error if isinstance(error, Stopped) else Stopped(Stop.TOO_SLOW)
             advice = " It may loop for ever, or be too slow." * (stop.reason is Stop.TOO_SLOW)
@@ -135,7 +135,8 @@ class Explainer:
         return None
 
 
-def _frames(trace: list[Any]) -> list[Frame]:
+def frames_of(trace: list[Any]) -> list[Frame]:
+    """The frames in a reply's trace, which may hold anything."""
     frames = []
     for entry in trace[-MOST_FRAMES:]:
         match entry:

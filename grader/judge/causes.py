@@ -27,8 +27,8 @@ _LACKS_A_NAME = {"NameError", "AttributeError", "ImportError"}
 class Causes:
     """Reads the notebook's statements in the judge, but only once a failure calls for it."""
 
-    def __init__(self, run: NotebookRun) -> None:
-        self._run = run
+    def __init__(self, run: NotebookRun, names: dict[str, list[str]]) -> None:
+        self._run, self._names = run, names  # those that each exercise, or each test, asks for
 
     @cached_property
     def _statements(self) -> list[Statement]:
@@ -51,7 +51,7 @@ class Causes:
 
     def names_read_by(self, exercise: str) -> set[str]:
         """The global names that the student's answer to an exercise may use."""
-        needed = self._needs.of(self._names(exercise))
+        needed = self._needs.of(self._names[exercise])
         return {name for usage in needed.values() for name in usage.reads}
 
     def complete(self, exercise: str, failure: Failure) -> None:
@@ -64,7 +64,7 @@ class Causes:
             )
         if self._run.skipped:
             cells = [(cell.label, cell.source) for cell in self._run.cells]
-            names = self._names(exercise)
+            names = self._names[exercise]
             if skip := add_skipped_cause(failure, names, self._needs, self._skipped, cells):
                 reason = skip.exception
         if reason in _RULES and (reason or failure.skipped):
@@ -77,7 +77,7 @@ class Causes:
             lacks_a_name = any(failure.reason in _LACKS_A_NAME for failure in failed)
             if not (syntax_errors or lacks_a_name):
                 continue
-            for statement in self._needs.of(self._names(exercise)):
+            for statement in self._needs.of(self._names[exercise]):
                 matters = lacks_a_name or statement in self._skipped
                 if matters and (feature := newer_feature(statement.node)):
                     place = f"{self._run.cells[statement.cell].label}, line {statement.node.lineno}"
@@ -86,6 +86,3 @@ class Causes:
                         f"grader's {platform.python_version()}. Install the grader with Python "
                         f"{'.'.join(map(str, NEWEST))}, and grade again."
                     )
-
-    def _names(self, exercise: str) -> list[str]:
-        return self._run.assignment.exercises[exercise].defines

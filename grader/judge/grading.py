@@ -7,6 +7,7 @@ import signal
 import time
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 
 import psutil
@@ -54,7 +55,7 @@ class Judge:
         self.stubs = read_stubs(assignment)
         self.suite = Suite(assignment, self.stubs, hidden)
         self.catalogue = Catalogue(assignment, rehearse(self.suite, cache), cache)
-        self.secrets, self._reference_runs = [cache.folder], self.suite.reference.runs
+        self.secrets = [cache.folder]
         self.max_score = sum(test.points for test in self.suite.tests)
         self.by_hand = HandMarked(assignment, wanted=hidden)
         launcher.wait_until_warm()
@@ -90,7 +91,7 @@ class Judge:
 
     def _in_fork(self, student: str, files: Files, chosen: str | None = None) -> Result:
         self._limit_this_process()
-        self._all_passed = False
+        self._left_no_trace = False
         try:
             return self._grade(student, files, chosen)
         except Unreadable as cause:
@@ -106,44 +107,50 @@ class Judge:
             signal.alarm(0)  # see `_end_when_idle`
 
     def _is_as_new(self) -> bool:
-        """Whether this fork may grade another student, which saves a quarter of the time.
-
-        A run in which all passes is like the rehearsal, which has shown that it leaves no trace.
-        """
-        return (
-            self._all_passed
-            and self.suite.is_stateless
-            and self.suite.reference.runs == self._reference_runs
-            and time.process_time() < FORK_SECONDS
-        )
+        """Whether this fork may grade another student, which saves a quarter of the time."""
+        return self._left_no_trace and time.process_time() < FORK_SECONDS
 
     def _grade(self, student: str, files: Files, chosen: str | None) -> Result:
         seconds = self.assignment.limits.submission_seconds
+        reference_runs = self.suite.reference.runs
         if self.hidden:  # `check` may be looking at the course's own folder
             files = without_the_course(files, self.assignment)
         work = choose_work(files, self.assignment, self.stubs, chosen)
         run = NotebookRun(self.assignment, self.stubs, work.cells)
         run.answers = self.by_hand.labels(work)
-        with run.kernel(self.launcher, work.neighbours(files), seconds) as kernel:
-            scoring = Scoring(self.suite, CallServer(kernel), run)
-            attempts = scoring.best_attempts()
-            exercises = [self._explained(scoring, attempt) for attempt in attempts]
-        self._all_passed = not scoring.has_failed
-        if self.assignment.feedback != "full":
-            self._explain_visible_tests(run, work.neighbours(files), attempts, exercises)
-        result = self.without_score(student, "graded", *work.notes, *run.notes)
+        exercises, scoring = self._test(run, work.neighbours(files), seconds)
+        notes, concerns = run.notes, scoring.concerns
+        if run.seconds_left < 0:
+            notes.append(f"Grading stopped at the limit of {seconds:g} seconds.")
+            concerns.append("It reached the limit of time for one submission.")
+        elif not run.has_ended:
+            concerns.append("It ended its kernel on every attempt.")
+        elif scoring.has_failed and run.has_workers:  # which the answers may need, and a fork lacks
+            run.in_place = True
+            again, _ = self._test(run, work.neighbours(files), run.seconds_left)
+            exercises = [max(pair, key=attrgetter("score")) for pair in zip(exercises, again)]
+        result = self.without_score(student, "graded", *work.notes, *notes)
         result.exercises = exercises + self.by_hand.results(work, files, run.outputs)
         result.score = exact(sum(each.score or 0 for each in exercises))
-        result.file, result.cells, result.concerns = work.file, work.cells, work.concerns
-        result.concerns += scoring.concerns
+        result.file, result.cells = work.file, work.cells
+        result.concerns = work.concerns + concerns
         if exercises and all(each.is_unanswered for each in exercises) and not result.concerns:
             result.concerns.append("No exercise is answered. Is it the untouched handout?")
-        if run.seconds_left < 0:
-            result.notes.append(f"Grading stopped at the limit of {seconds:g} seconds.")
-            result.concerns.append("It reached the limit of time for one submission.")
-        elif not kernel:
-            result.concerns.append("It ended its kernel on every attempt.")
+        # A run in which all passes is like the rehearsal, which showed that the tests keep nothing.
+        is_like_rehearsal = not scoring.has_failed and self.suite.reference.runs == reference_runs
+        self._left_no_trace = self.suite.is_stateless and is_like_rehearsal
         return result
+
+    def _test(
+        self, run: NotebookRun, files: Files, seconds: float
+    ) -> tuple[list[ExerciseResult], Scoring]:
+        with run.kernel(self.launcher, files, seconds) as kernel:
+            scoring = Scoring(self.suite, CallServer(kernel, run.in_place), run)
+            attempts = scoring.best_attempts()
+            exercises = [self._explained(scoring, attempt) for attempt in attempts]
+        if self.assignment.feedback != "full":
+            self._explain_visible_tests(run, files, attempts, exercises)
+        return exercises, scoring
 
     def _explained(self, scoring: Scoring, attempt: Attempt) -> ExerciseResult:
         feedback = Feedback(scoring, self.catalogue, attempt)
@@ -167,7 +174,7 @@ class Judge:
         ]
         if failing:
             with run.kernel(self.launcher, files, run.seconds_left) as kernel:
-                scoring = Scoring(self.suite, CallServer(kernel), run)
+                scoring = Scoring(self.suite, CallServer(kernel, run.in_place), run)
                 for attempt, result in failing:
                     visible = scoring.attempt(attempt.exercise, attempt.set_up, hidden=False)
                     Feedback(scoring, self.catalogue, visible).add_details(result, self.in_depth)

@@ -59,11 +59,12 @@ class Scoring:
 
     def __init__(self, suite: Suite, server: CallServer, notebook: NotebookRun) -> None:
         self.suite, self.server, self.notebook = suite, server, notebook
-        self.assignment, self.causes = suite.assignment, Causes(notebook)
+        self.assignment, exercises = suite.assignment, suite.assignment.exercises
+        self.causes = Causes(notebook, {name: exercises[name].defines for name in exercises})
         self.concerns: list[str] = []  # for the staff
         self.has_failed = False  # any test, in any attempt
         link = Link(WIRE, server.send, suite.stubs, server.seconds)
-        self._first = {name: Attempt(name, SetUp({}), link) for name in self.assignment.exercises}
+        self._first = {name: Attempt(name, SetUp({}), link) for name in exercises}
         self._result_types: dict[str, str] = {}
 
     def best_attempts(self) -> list[Attempt]:

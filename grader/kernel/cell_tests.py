@@ -3,31 +3,23 @@
 import builtins
 import contextlib
 import io
-import multiprocessing
 import numbers
-import os
 import random
-import select
-import signal
-import socket
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Set
 from types import ModuleType
 from typing import Any
 
 from grader.answers.imports import SilentBar
-from grader.kernel import figures
 from grader.kernel.server import fix_random_seeds
-from grader.protocol.callee import Callee, Namespace, describe_error
-from grader.protocol.messages import Forked, Raised, TestRan, Trace
+from grader.protocol.callee import Namespace, describe_error
+from grader.protocol.messages import Raised, TestRan, Trace
 from grader.protocol.plain import WireError, refuse
 from grader.protocol.printed import is_true, tidy
-from grader.protocol.wire import WIRE, frame, pack, read_frame
-from grader.system.timer import TimeUp
+from grader.protocol.wire import WIRE, pack
 
 MOST_PRINTED = 1000  # characters that are sent back
-LOOK_SECONDS = 0.1  # between looks at whether the judge has given up on a test
 
 
 def stand_in_for_otter() -> None:
@@ -35,47 +27,6 @@ def stand_in_for_otter() -> None:
     sys.modules["otter"] = otter = ModuleType("otter")
     vars(otter)["__getattr__"] = SilentBar().__getattr__
     vars(builtins)["__seed__"] = fix_random_seeds
-
-
-def has_workers() -> bool:
-    """Whether the notebook has left a thread or a process running. A fork would lose it."""
-    return len(sys._current_frames()) > 1 or bool(multiprocessing.active_children())
-
-
-def serve_in_place(control: socket.socket, callee: Callee) -> bytes:
-    """Like `fork_servers`, but the tests run in the kernel itself, as they do in Jupyter."""
-    kernel = os.getpid()
-    while (received := socket.recv_fds(control, 1, 1))[1]:
-        with (
-            socket.socket(fileno=received[1][0]) as line,
-            contextlib.suppress(TimeUp, OSError, EOFError),
-        ):
-            reply = WIRE.encode(Forked(kernel))
-            while os.getpid() == kernel:
-                line.sendall(frame(reply))
-                request = read_frame(line)
-                with _until_hung_up(line):
-                    reply = callee.reply(request)
-            os._exit(0)  # a student's fork has reached the end of the test
-        figures.show()
-    return received[0]
-
-
-@contextlib.contextmanager
-def _until_hung_up(line: socket.socket) -> Iterator[None]:
-    """Interrupt a test when the judge closes the line, which is its way to say that time is up."""
-
-    def look(*_: object) -> None:
-        if select.select([line], [], [], 0)[0]:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            raise TimeUp
-
-    signal.signal(signal.SIGALRM, look)
-    signal.setitimer(signal.ITIMER_REAL, LOOK_SECONDS, LOOK_SECONDS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 class CellTests:

@@ -20,10 +20,10 @@ from traitlets.config import Config
 from zmq.eventloop.zmqstream import ZMQStream
 
 from grader.kernel import quotas
-from grader.kernel.cell_tests import CellTests, has_workers, serve_in_place, stand_in_for_otter
+from grader.kernel.cell_tests import CellTests, stand_in_for_otter
 from grader.kernel.outputs import Outputs
 from grader.kernel.runner import Runner
-from grader.kernel.server import fix_random_seeds, fork_servers
+from grader.kernel.server import fix_random_seeds, fork_servers, has_workers, serve_in_place
 from grader.protocol.callee import Callee
 from grader.protocol.display import Bundle
 from grader.protocol.messages import RUN_CELL, Done, Paused
@@ -123,7 +123,7 @@ def run_kernel(
     kernel.pause = partial(_pause, control)
     sys.path.insert(0, home)
     runner = asyncio.new_event_loop().run_until_complete(run_notebook())
-    kernel.tell(Done(runner.answers.changed_since_check()))
+    kernel.tell(Done(runner.answers.changed_since_check(), has_workers()))
     _serve(control, runner)
     os._exit(0)
 
@@ -145,6 +145,6 @@ def _serve(control: socket.socket, runner: Runner) -> bytes:
     callee = Callee(WIRE, runner.answers.found, namespaces, locate)
     if runner.order.pauses:
         callee.answers = {"test": CellTests(callee.trace).run}
-        if has_workers():
-            return serve_in_place(control, callee)
+    if runner.order.in_place or (runner.order.pauses and has_workers()):
+        return serve_in_place(control, callee)
     return fork_servers(control, callee, runner.answers.checked)

@@ -1,20 +1,28 @@
-"""Serving the judge's calls, from a fork of the kernel as the notebook left it."""
+"""Serving the judge's calls, from a fork of the kernel as the notebook left it, or in place."""
 
 import contextlib
+import multiprocessing
 import os
 import posix
 import random
+import select
+import signal
 import socket
 import sys
 import threading
+from collections.abc import Iterator
 from pathlib import Path
 
 from grader.inspection.inspector import Inspector
+from grader.kernel import figures
 from grader.kernel.stand_ins import install
 from grader.protocol.callee import HOME, Callee, Namespace
 from grader.protocol.codec import Send, kind_of
 from grader.protocol.messages import Forked, Raised, Returned
 from grader.protocol.wire import WIRE, frame, read_frame
+from grader.system.timer import TimeUp
+
+LOOK_SECONDS = 0.1  # between looks at whether the judge has given up on a call
 
 
 def fix_random_seeds(seed: int = 0) -> None:
@@ -55,11 +63,59 @@ def _serve(line: socket.socket, callee: Callee, checked: Namespace) -> None:
     install(stand_ins, callee, line)
     if as_checked:
         callee.answers.update(checked)
-    callee.ask_back, callee.home = _asking(line, callee), Path(os.environ["HOME"], HOME)
     fix_random_seeds()
-    inspector = Inspector(callee)
+    answer = _answering(line, callee)
     while True:
-        line.sendall(frame(inspector.reply(read_frame(line))))
+        line.sendall(frame(answer(read_frame(line))))
+
+
+def has_workers() -> bool:
+    """Whether the notebook has left a thread or a process running. A fork would lose it."""
+    return len(sys._current_frames()) > 1 or bool(multiprocessing.active_children())
+
+
+def serve_in_place(control: socket.socket, callee: Callee) -> bytes:
+    """Like `fork_servers`, but the calls run in the kernel itself, as they do in Jupyter."""
+    kernel = os.getpid()
+    while (received := socket.recv_fds(control, 1, 1))[1]:
+        with (
+            socket.socket(fileno=received[1][0]) as line,
+            contextlib.suppress(TimeUp, OSError, EOFError),
+        ):
+            answer, reply = _answering(line, callee), WIRE.encode(Forked(kernel))
+            while os.getpid() == kernel:
+                line.sendall(frame(reply))
+                request = read_frame(line)
+                with _until_hung_up(line):
+                    reply = answer(request)
+            os._exit(0)  # a student's fork has reached the end of the call
+        figures.show()
+    return received[0]
+
+
+@contextlib.contextmanager
+def _until_hung_up(line: socket.socket) -> Iterator[None]:
+    """Interrupt a call when the judge closes the line, which is its way to say that time is up."""
+    watched = select.poll()
+    watched.register(line, select.POLLHUP)
+
+    def look(*_: object) -> None:
+        if watched.poll(0):
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            raise TimeUp
+
+    signal.signal(signal.SIGALRM, look)
+    signal.setitimer(signal.ITIMER_REAL, LOOK_SECONDS, LOOK_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _answering(line: socket.socket, callee: Callee) -> Send:
+    """What answers the requests on this line, over which it may also call the test back."""
+    callee.ask_back, callee.home = _asking(line, callee), Path(os.environ["HOME"], HOME)
+    return Inspector(callee).reply
 
 
 def _asking(line: socket.socket, callee: Callee) -> Send:

@@ -39,6 +39,7 @@ class RunNotebook(NamedTuple):
     definitions_only: bool
     avoid: dict[Place, float]  # what ended or stalled an earlier kernel, and the time that it took
     pauses: list[int]  # the cells before which a notebook's tests are run
+    in_place: bool  # whether the kernel itself answers calls
     keeps_outputs: bool
     answers: list[int]  # the cells that are marked by hand
 
@@ -71,6 +72,7 @@ class Done(NamedTuple):
     """The whole notebook has run."""
 
     changed_since_check: list[str]  # the exercises whose variables were given other values later
+    has_workers: bool  # whether a thread or a process is still running
 
 
 # Requests to a call server. A `target` is a name that the assignment asks for, or a handle.

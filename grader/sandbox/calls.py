@@ -62,6 +62,7 @@ class CallServer:
 
     def _start_server(self, kernel: KernelProcess) -> tuple[psutil.Process, socket.socket]:
         line, theirs = socket.socketpair()
+        kernel.exits.enter_context(line)
         # A fork of a large notebook is slow, and that is not the next test's fault.
         left = kernel.time_limit - kernel.clock.read()
         kernel.allow(kernel.limits.top_level_seconds)

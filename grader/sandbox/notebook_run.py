@@ -59,6 +59,9 @@ class NotebookRun:
     cells: list[Cell]
     skipped: dict[Place, Skipped] = field(default_factory=dict)
     changed_since_check: list[str] = field(default_factory=list)  # exercises
+    has_ended: bool = False  # whether a kernel has reached the notebook's end
+    has_workers: bool = False  # whether the notebook leaves a thread or a process running
+    in_place: bool = False  # whether the kernel itself should answer calls, and not a fork of it
     seconds_left: float = 0  # of those that `kernel` was given, once it has ended
     # What to do when the kernel reaches a cell. Each returns whether that cell should run.
     pauses: dict[int, Callable[[KernelProcess], bool]] = field(default_factory=dict)
@@ -113,6 +116,7 @@ class NotebookRun:
             definitions_only,
             self._avoid,
             [*self.pauses],
+            self.in_place,
             keeps_outputs=self.answers is not None,
             answers=[index for index, cell in enumerate(self.cells) if cell.label in labels],
         )
@@ -193,8 +197,9 @@ class NotebookRun:
                             kernel.control.send(answer, socket.MSG_DONTWAIT)
                         started = kernel.clock.read()
                         kernel.allow(budget)
-                    case Done(changed):
-                        self.changed_since_check = changed
+                    case Done(changed, has_workers):
+                        self.changed_since_check, self.has_workers = changed, has_workers
+                        self.has_ended = True
                         return True
                     case _:
                         break

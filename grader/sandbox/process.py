@@ -45,15 +45,15 @@ class KernelProcess:
         self._why_ended, self._why_late = Stopped(Stop.CRASHED), Stopped(Stop.TOO_SLOW)
         self._pause = self._next_look = 0.0
         self._next_inspection = time.monotonic() + INSPECTION_SECONDS
-        with contextlib.ExitStack() as self._exits:
+        with contextlib.ExitStack() as self.exits:
             self.scratch = Scratch(launcher.folder, files, launcher.warm)
-            self._exits.callback(self.scratch.close)
+            self.exits.callback(self.scratch.close)
             self._start(launcher)
-            self._exits = self._exits.pop_all()
+            self.exits = self.exits.pop_all()
 
     def _start(self, launcher: Launcher) -> None:
         self.control, theirs = socket.socketpair()
-        self._exits.enter_context(self.control)
+        self.exits.enter_context(self.control)
         with contextlib.ExitStack() as in_transit:  # macOS may drop a socket that is closed early
             paths = [f"{self.scratch.sockets}/kernel-{port}" for port in CHANNELS.values()]
             listeners = (socket.create_server(path, family=socket.AF_UNIX) for path in paths)
@@ -66,7 +66,7 @@ class KernelProcess:
         if not message:
             raise RuntimeError("the kernel ended while it was being confined")
         self.process = psutil.Process(WIRE.decode(message[LENGTH.size :]).pid)
-        self._exits.callback(self._kill)
+        self.exits.callback(self._kill)
         self.clock.watch(self.process)
         self._usage = Usage(self.process, self.scratch, self.limits)
 
@@ -74,7 +74,7 @@ class KernelProcess:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._exits.close()
+        self.exits.close()
 
     def _kill(self) -> None:
         with contextlib.suppress(OSError):

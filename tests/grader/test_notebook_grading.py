@@ -1,8 +1,10 @@
 """Grading assignments that are written as notebooks, from `init --from` to the platforms."""
 
 import json
+import os
 import re
 import zipfile
+from unittest import mock
 
 import pytest
 from nbformat.v4 import new_code_cell, new_raw_cell
@@ -353,3 +355,23 @@ def test_from_init_to_every_release(tmp_path, name, cells, score):
     (tmp_path / "scope/results").mkdir()
     grader("platform", "gradescope", tmp_path / "scope", cwd=tmp_path / "scope/source/course")
     assert json.loads((tmp_path / "scope/results/results.json").read_text())["score"] == score
+
+
+@pytest.mark.parametrize(
+    ("test", "forks"),
+    [
+        ("assert x == 1", 1),
+        ("from math import isclose\nassert isclose(x, 1)", 1),
+        (
+            "def close(a, b, seen=[]):\n    seen.append(a)\n    return a == b and 2 not in seen\n"
+            "assert close(x, 1)",
+            3,
+        ),
+    ],
+)
+def test_a_fork_grades_another_student_unless_a_check_may_have_state(tmp_path, test, forks):
+    assignment = write_course(tmp_path, one=[answer("x", "x = 1"), graded("test", test)])
+    work = [(f"s{x}", filled(assignment, "one.ipynb", ("x = 1", f"x = {x}"))) for x in (2, 1, 3)]
+    with open_judge(assignment) as judge, mock.patch("os.fork", wraps=os.fork) as fork:
+        assert [result.score for result in judge.grade_all(work, jobs=1)] == [0, 1, 0]
+    assert fork.call_count == forks

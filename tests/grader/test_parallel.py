@@ -1,5 +1,6 @@
 """Right answers that use pools, threads and processes, and right answers that are paused."""
 
+import json
 import os
 import signal
 import subprocess
@@ -9,7 +10,7 @@ import time
 import psutil
 import pytest
 from support import run_grader
-from toy import COURSE, RIGHT, TOTAL, results_in, write_course
+from toy import COURSE, RIGHT, TOTAL, results_in, scores, write_course
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
 
@@ -39,6 +40,17 @@ AT_TOP_LEVEL = """
     assert list(pool.map(twice, [1, 2])) == [2, 4]
     double = lambda items: list(pool.map(twice, items))
 """
+WORKER = """
+    import queue, threading
+    tasks, done = queue.Queue(), queue.Queue()
+    def work():
+        while True:
+            done.put([twice(item) for item in tasks.get()])
+    threading.Thread(target=work, daemon=True).start()
+    def double(items):
+        tasks.put(items)
+        return done.get()
+"""
 OTHERS = {
     "every_method": """
         with multiprocessing.Pool(2, initializer=globals().update, initargs=[{'two': 2}]) as pool:
@@ -61,6 +73,10 @@ OTHERS = {
         child.join()
         double = lambda items: [two * item for item in items]
     """,
+    "a_worker_thread": WORKER,
+    "a_worker_process": WORKER.replace("queue.Queue", "multiprocessing.Queue").replace(
+        "threading.Thread", "multiprocessing.Process"
+    ),
     "a_temporary_file_in_each_call": """
         def double(items):
             with tempfile.NamedTemporaryFile():
@@ -78,6 +94,30 @@ def test_right_answers_that_work_in_parallel_get_full_marks(tmp_path):
     results = results_in(tmp_path / "out").items()
     outcomes = {name: (result["score"], result["notes"]) for name, result in results}
     assert outcomes == {name: (10, []) for name in cells}
+
+
+@pytest.mark.parametrize("feedback", ["full", "hints"])
+def test_a_thread_that_is_left_running_changes_no_other_score(tmp_path, feedback):
+    settings = COURSE["course.toml"].replace(
+        "limits.files", f'feedback = "{feedback}"\nlimits.files'
+    )
+    endless = "def total(items):\n    while True: pass"
+    squares = "def double(items):\n    return [item * item for item in items]"
+    students = {
+        "endless_total": (SET_UP, WORKER, endless),
+        "unused_thread": (SET_UP, WORKER, squares, TOTAL),
+        "wrong_if_large": (SET_UP, WORKER, "twice = lambda n: min(2 * n, 10**4)", TOTAL),
+    }
+    files = {f"class/{name}.ipynb": cells for name, cells in students.items()}
+    write_course(tmp_path, {"course.toml": settings, **files})
+    run_grader("grade", "toy", "class", "--out", "out", cwd=tmp_path)
+    results = results_in(tmp_path / "out")
+    assert {name: list(scores(results[name]).values()) for name in students} == {
+        "endless_total": [6, 0],
+        "unused_thread": [2, 4],
+        "wrong_if_large": [3, 4],
+    }
+    assert ("424242" in json.dumps(results)) <= (feedback == "full")
 
 
 def test_joblib_may_ask_for_every_core(tmp_path):

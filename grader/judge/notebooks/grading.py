@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import PurePosixPath
 
 from grader.checking.records import Failure
-from grader.course.config import Assignment, Exercise
+from grader.course.config import Assignment
 from grader.course.notebooks.records import Question, SourceNotebook
 from grader.judge.causes import Causes
 from grader.judge.grading import Judge
@@ -49,6 +50,8 @@ class NotebookJudge(Judge):
         launcher.wait_until_warm()
         if self.is_strict:
             self.assignment = self._rehearse().apply(assignment)
+        tests = chain(*self.tests.values(), *map(dict.values, self._visible.values()))
+        self._has_own_checks = any(check.is_own for test in tests for check in test.plan.checks)
 
     def _rehearse(self) -> limits.Needs:
         used = limits.Needs()
@@ -126,6 +129,7 @@ class NotebookJudge(Judge):
                 result.exercises += self.by_hand.results(Work(name, ".", []), {}, {}, name)
         result.file = ", ".join(work.file for work in works.values())
         result.score = exact(sum(exercise.score or 0 for exercise in result.exercises))
+        self._left_no_trace = not self._has_own_checks  # no other code of the course runs here
         return result
 
     def _add_notebook(self, result: Result, name: str, work: Work, files: Files) -> None:
@@ -168,12 +172,8 @@ class NotebookJudge(Judge):
     ) -> None:
         """Add to each failure the skipped statement or the limit that it comes from."""
         found = {id(each): (test, each) for group in groups for test, each in group.items() if each}
-        exercises = {
-            test.written.name: Exercise.model_construct(title="", defines=[*needs(test.statements)])
-            for test, _ in found.values()
-        }
-        shown.run.assignment = self.assignment.model_copy(update={"exercises": exercises})
-        causes = Causes(shown.run)
+        names = {test.written.name: [*needs(test.statements)] for test, _ in found.values()}
+        causes = Causes(shown.run, names)
         causes.require_known_python({test.written.name: [each] for test, each in found.values()})
         for test, failure in found.values():
             causes.complete(test.written.name, failure)

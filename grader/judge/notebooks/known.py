@@ -4,12 +4,15 @@ import ast
 import builtins
 import contextlib
 import re
+import sys
 import warnings
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 from grader.judge.notebooks.code import binds, needs, reads
+from grader.protocol.plain import WireError
 from grader.protocol.printed import is_true
+from grader.protocol.wire import pack
 
 _MODULES = {"math", "cmath", "numpy", "pandas", "nose", "pytest", "collections", "itertools"}
 _BUILT_INS = """abs all any bool chr complex dict divmod enumerate float frozenset int isinstance
@@ -80,6 +83,16 @@ class Known:
     def forget(self, names: Iterable[str]) -> None:
         for name in names:
             self.values.pop(name, None)
+
+
+def is_inert(value: Any) -> bool:
+    """Whether comparing with this value, or by it, leaves everything as it was."""
+    if callable(value):
+        module = sys.modules.get(str(getattr(value, "__module__", "")))
+        return module is not None and any(value is member for member in vars(module).values())
+    with contextlib.suppress(WireError):
+        return bool(pack(value))
+    return False
 
 
 def _is_unchangeable(value: object) -> bool:

@@ -15,7 +15,7 @@ from itertools import islice
 from typing import Any
 
 from grader.judge.notebooks.code import binds, reads, statement
-from grader.judge.notebooks.known import Known
+from grader.judge.notebooks.known import Known, is_inert
 
 MOST_ROUNDS = 100  # a longer loop is left to the kernel
 _COMPARES = re.compile(r"assert|close|equal|check|\beq_")
@@ -44,6 +44,11 @@ class Check:
         name = getattr(self.held[0], "__name__", "")
         is_call = re.match(rf"\[?held\[0\]\({operand}, {operand}", self.condition)
         return bool(is_call and re.search("close|equal", name) and "not" not in name.lower())
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it holds anything but data and libraries' functions, and so may have state."""
+        return not all(map(is_inert, self.held))
 
     def passes(self, seen: list[Any]) -> bool:
         with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):

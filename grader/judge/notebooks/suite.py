@@ -5,7 +5,8 @@ import contextlib
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.checking.records import Failure, Frame, Value
+from grader.checking.failures import frames_of
+from grader.checking.records import Failure, Value
 from grader.checking.values import first_difference, printable, write_value
 from grader.course.notebooks.records import CellTest, Question, SourceNotebook
 from grader.judge.notebooks.code import binds, changes, needs, parse, statement
@@ -215,11 +216,7 @@ def _raised(raised: Any, origin: list[ast.stmt]) -> Failure:
         raise WireError("not an exception")
     message = f"{raised.type_name}: {raised.message}".removesuffix(": ")
     failure = Failure("raised", message, raised.built_in[:80], _quote(origin[0]))
-    failure.undefined = raised.undefined[:80]
-    for frame in raised.trace[:8]:
-        match frame:
-            case [str(where), int(line), str(code)]:
-                failure.trace.append(Frame(printable(where, 80), line, printable(code, 200)))
+    failure.undefined, failure.trace = raised.undefined[:80], frames_of(raised.trace)
     if raised.built_in == "AssertionError" and not failure.trace:
         failure.kind, failure.message = "wrong", raised.message or "This is not true."
     return failure
