@@ -14,7 +14,7 @@ import click
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
-from benchmarks import marking
+from benchmarks import marking, site
 from benchmarks.classroom import BPE, write_class
 from benchmarks.graders import (
     GRADER,
@@ -196,6 +196,13 @@ def large_data(setup: Setup) -> Rows:
     yield "40 notebooks that read 100 MB of data", f"{cost.wall:.1f} s, {cost.memory:.0f} MiB", ""
 
 
+def first_load(setup: Setup) -> Rows:
+    if find_spec("jupyterlite_core"):
+        yield from site.first_load(setup.new_path())
+    else:
+        yield "the site's first load", "not run: needs the jupyterlite extra", ""
+
+
 BENCHMARKS: dict[str, Callable[[Setup], Rows]] = {
     "one": one_notebook,
     "help": help_text,
@@ -212,6 +219,7 @@ BENCHMARKS: dict[str, Callable[[Setup], Rows]] = {
     "marking": lambda setup: marking.rows(setup.new_path(), 5 * setup.size, setup.jobs),
     "figures": lambda setup: marking.figures(setup.new_path()),
     "data": large_data,
+    "site": first_load,
 }
 
 

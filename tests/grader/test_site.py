@@ -122,7 +122,8 @@ def shares_earned(name, path):
     done = run_grader("grade", name, path, "--out", out, cwd=COURSES[name])
     assert done.returncode == 0, done.stderr
     result = json.loads((out / f"students/{path.stem}/result.json").read_bytes())
-    return {part["name"]: part["score"] / part["max_score"] for part in result["exercises"]}
+    tested = (part for part in result["exercises"] if not part["by_hand"])
+    return {part["name"]: part["score"] / part["max_score"] for part in tested}
 
 
 def solved_copy(pages, name, path):
