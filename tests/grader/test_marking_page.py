@@ -254,7 +254,7 @@ def test_only_this_machine_this_page_and_the_token_are_answered(hostile):
         connection.request("POST" if body else "GET", path, body, headers)
         return connection.getresponse().status
 
-    listening = psutil.Process(hostile.pid).net_connections()
+    listening = [each for each in psutil.net_connections() if each.pid == hostile.pid]
     assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
     act = f"{address.path}act"
     assert status(address.path) == status(act, "{}", Origin=f"http://{address.netloc}") == 200
