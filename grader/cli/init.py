@@ -32,6 +32,10 @@ ADOPTED = """Wrote a course to {folder}, with a copy of each notebook and its da
     grader verify
     grader grade {name} path/to/submissions --out results"""
 
+GUESSED = """
+Those packages are named after the notebooks' imports, so check each before you install it. If one
+is a module of your own, or nothing needs it, take it out of `packages` in course.toml."""
+
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
@@ -76,6 +80,8 @@ def _adopt(folder: Path, source: Path) -> None:
     install = f"    python -m pip install {' '.join(missing)}\n" if missing else ""
     quoted, name = shlex.quote(str(folder)), next(iter(tables))
     click.echo("\n" + ADOPTED.format(folder=folder, install=install, quoted=quoted, name=name))
+    if missing:
+        click.echo(GUESSED)
 
 
 def _write(files: dict[str, bytes], folder: Path) -> None:

@@ -7,6 +7,9 @@ from typing import Any, Literal
 
 import pytest
 
+from grader.protocol.stops import Stopped
+from grader.system.timer import TimeUp
+
 Body = Callable[[dict[str, Any]], object]  # runs the case, given its fixtures and parameters
 
 _OUR_FIXTURES = {"student", "reference"}
@@ -14,27 +17,55 @@ _THEIR_NEEDS = {"pytestconfig", "request"}
 
 
 class CaseRunner:
+    """A fixture with a wider scope than one test lasts at most until the end of its test file."""
+
     _body: Body
     _error: BaseException | None
+    _has_started: bool  # whether its fixtures could be set up
 
     def __init__(self) -> None:
         # The arguments of each case that has run, and has no fixture but ours.
         self.without_set_up: dict[str, dict[str, Any]] = {}
+        self._holder: pytest.Function | None = None  # the last case, if it has left such a fixture
+        self._holds = False
 
-    def run(self, case: pytest.Function, body: Body) -> None:
+    def continues_with(self, case: pytest.Function, order: list[pytest.Function]) -> bool:
+        """Whether fixtures are left for this case, from an earlier one of its file."""
+        return self._holder in order[: order.index(case)]
+
+    def run(self, case: pytest.Function, body: Body, following: pytest.Function | None) -> None:
         """Set up the case's fixtures and call `body`. Raises whatever went wrong."""
-        if case.nodeid in self.without_set_up:
+        if case.nodeid in self.without_set_up and not self._holder:
             body(self.without_set_up[case.nodeid])
             return
-        self._body, self._error = body, None
-        case.ihook.pytest_runtest_protocol(item=case, nextitem=None)
-        if self._error:
-            raise self._error
+        self.tear_down(keeping=case)
+        self._body, self._error, self._has_started = body, None, False
+        case.ihook.pytest_runtest_protocol(item=case, nextitem=case.parent)
+        # After a stop, the student's objects in the fixtures are gone with their process.
+        is_spoilt = isinstance(self._error, Stopped | TimeUp) or not self._has_started
+        self._holder = case
+        try:
+            self.tear_down(keeping=following if self._holds and not is_spoilt else None)
+        finally:
+            if self._error:
+                raise self._error
+
+    def tear_down(self, keeping: pytest.Function | None = None) -> None:
+        """End the fixtures that are left, apart from those that this case shares."""
+        if holder := self._holder:
+            self._holder, self._holds = keeping and holder, self._holds and bool(keeping)
+            holder.ihook.pytest_runtest_teardown(item=holder, nextitem=keeping)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_fixture_setup(self, request: pytest.FixtureRequest) -> None:
+        is_ours = request.fixturename in _OUR_FIXTURES | _THEIR_NEEDS
+        self._holds |= request.scope != "function" and not is_ours
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> Literal[True]:
         wanted = inspect.signature(pyfuncitem.obj).parameters
         arguments = {name: value for name, value in pyfuncitem.funcargs.items() if name in wanted}
+        self._has_started = True
         self._body(arguments)
         # If there is no fixture to set up next time, skip pytest, which costs more than the test.
         parameters = _parameters(pyfuncitem)

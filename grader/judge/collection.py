@@ -89,11 +89,12 @@ def collect(assignment: Assignment, hidden: bool, plugin: object) -> list[Test]:
     """The tests, visible ones first. `plugin` stays registered for when they are run."""
     folders = [assignment.visible_tests, *([assignment.hidden_tests] if hidden else [])]
     folders = [folder for folder in folders if folder.is_dir()]
-    sys.path.extend(map(str, folders))  # for the tests' own helper modules
+    sys.path.extend(path for path in map(str, folders) if path not in sys.path)  # for helpers
     os.environ.pop("PYTEST_ADDOPTS", None)
-    # pytest would reuse the modules of an earlier course, or of these tests before an edit.
+    # pytest would reuse the modules of an earlier course, or those of these tests with their state.
+    own = modules_under(assignment.root / "tests")
     for name in list(sys.modules):
-        if name.startswith(("tests.visible.", "tests.hidden.", "tests.conftest")):
+        if name in own or name.startswith(("tests.visible.", "tests.hidden.", "tests.conftest")):
             del sys.modules[name]
     collector = _Collector()
     options = [f"--config-file={os.devnull}", "--import-mode=importlib", "--collect-only"]
@@ -125,6 +126,15 @@ def collect(assignment: Assignment, hidden: bool, plugin: object) -> list[Test]:
     return sorted(tests.values(), key=lambda test: (test.hidden, order.index(test.exercise)))
 
 
+def modules_under(folder: Path) -> dict[str, ModuleType]:
+    """The imported modules whose files lie in a folder."""
+    return {
+        name: module
+        for name, module in list(sys.modules.items())
+        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(f"{folder}/")
+    }
+
+
 def _require_all_collected(assignment: Assignment, hidden: bool, items: list[pytest.Item]) -> None:
     """Refuse a test that pytest passed over for its name or place: its points would be lost."""
     root = assignment.root
@@ -144,6 +154,7 @@ def _require_all_collected(assignment: Assignment, hidden: bool, items: list[pyt
                     break
                 raise UserError(
                     f"{path}, line {function.lineno}: {function.name} would never run. A test "
+                    "is a function, not a method of a TestCase. It "
                     "needs a name of its own that starts with test_, in a file "
                     f"tests/visible/{assignment.name}/test_EXERCISE.py or the same under "
                     "tests/hidden/. Keep drafts outside tests/."

@@ -1,29 +1,44 @@
-"""What the tests ask of the reference in one run, to tell whether another run asks the same."""
+"""What one run of the tests asks and leaves, to tell whether the next would do the same."""
 
-from dataclasses import dataclass, field
-from functools import partial
+import pickle
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 
 from grader.checking.replay import comparable, decode
+from grader.judge.collection import modules_under
 from grader.judge.trusted import is_plain
 from grader.protocol.codec import Send
 from grader.protocol.wire import WIRE
 
+Footprint = Counter[int]  # the hash of each exchange with the reference, and of its case's name
 
-@dataclass
-class Footprint:
-    exchanges: set[int] = field(default_factory=set)  # the hash of each, with its case's name
-    names: dict[str, set[str]] = field(default_factory=dict)  # that each case calls or reads
 
-    def noting(self, case: str, send: Send) -> Send:
-        """`send`, for the requests of this case."""
-        self.names[case] = set()
-        return partial(self._exchange, case, send)
+def noting(footprint: Footprint, case: str, send: Send) -> Send:
+    """`send`, for the requests of this case."""
 
-    def _exchange(self, case: str, send: Send, request: bytes) -> bytes:
-        reply, message = send(request), decode(WIRE, request)
-        if isinstance(message.target, str):
-            self.names[case].add(message.target)
+    def exchange(request: bytes) -> bytes:
+        seen: object = request, (reply := send(request))
         # The numbers of objects, and the path of a temporary folder, differ from run to run.
-        seen = request + reply if is_plain(request, reply) else comparable(message[:3])
-        self.exchanges.add(hash((case, seen)))
+        if not is_plain(request, reply):
+            seen = comparable(decode(WIRE, request)[:3])
+        footprint[hash((case, seen))] += 1
         return reply
+
+    return exchange
+
+
+def variables_under(folder: Path) -> list[object]:
+    """The values in that folder's modules and in their classes, to tell whether any has changed."""
+    values: list[object] = []
+    for module in modules_under(folder).values():
+        classes = [value for value in vars(module).values() if isinstance(value, type)]
+        for owner in (module, *classes):
+            for name, value in list(vars(owner).items()):
+                if isinstance(value, Iterator):  # there is no telling how much of it is left
+                    values.append(object())
+                elif not name.startswith("__"):
+                    with suppress(Exception):  # such as a module, which cannot be pickled
+                        values.append(pickle.dumps(value))
+    return values

@@ -126,8 +126,7 @@ class Judge:
         elif not run.has_ended:
             concerns.append("It ended its kernel on every attempt.")
         elif scoring.has_failed and run.has_workers:  # which the answers may need, and a fork lacks
-            run.in_place = True
-            again, _ = self._test(run, work.neighbours(files), run.seconds_left)
+            again, _ = self._test(run, work.neighbours(files), run.seconds_left, in_place=True)
             exercises = [max(pair, key=attrgetter("score")) for pair in zip(exercises, again)]
         result = self.without_score(student, "graded", *work.notes, *notes)
         result.exercises = exercises + self.by_hand.results(work, files, run.outputs)
@@ -142,14 +141,14 @@ class Judge:
         return result
 
     def _test(
-        self, run: NotebookRun, files: Files, seconds: float
+        self, run: NotebookRun, files: Files, seconds: float, in_place: bool = False
     ) -> tuple[list[ExerciseResult], Scoring]:
         with run.kernel(self.launcher, files, seconds) as kernel:
-            scoring = Scoring(self.suite, CallServer(kernel, run.in_place), run)
+            scoring = Scoring(self.suite, CallServer(kernel, in_place), run)
             attempts = scoring.best_attempts()
             exercises = [self._explained(scoring, attempt) for attempt in attempts]
         if self.assignment.feedback != "full":
-            self._explain_visible_tests(run, files, attempts, exercises)
+            self._explain_visible_tests(run, files, attempts, exercises, in_place)
         return exercises, scoring
 
     def _explained(self, scoring: Scoring, attempt: Attempt) -> ExerciseResult:
@@ -165,6 +164,7 @@ class Judge:
         files: Files,
         attempts: list[Attempt],
         results: list[ExerciseResult],
+        in_place: bool,
     ) -> None:
         """Code that has seen hidden inputs may repeat them in all it says, so ask a new kernel."""
         failing = [
@@ -174,7 +174,7 @@ class Judge:
         ]
         if failing:
             with run.kernel(self.launcher, files, run.seconds_left) as kernel:
-                scoring = Scoring(self.suite, CallServer(kernel, run.in_place), run)
+                scoring = Scoring(self.suite, CallServer(kernel, in_place), run)
                 for attempt, result in failing:
                     visible = scoring.attempt(attempt.exercise, attempt.set_up, hidden=False)
                     Feedback(scoring, self.catalogue, visible).add_details(result, self.in_depth)

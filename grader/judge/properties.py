@@ -45,9 +45,14 @@ class Property:
     """A test with `@given`."""
 
     def __init__(self, test: Any, seed: int) -> None:
-        self._test = hypothesis.seed(seed)(test)
-        self._body = test.hypothesis.inner_test
+        self._seed = seed
         self.examples: list[bytes] | None = None  # smallest first; None if it must run live
+        self.use(test)
+
+    def use(self, test: Any) -> None:
+        """Run this copy of the test from now on."""
+        self._test = hypothesis.seed(self._seed)(test)
+        self._body = test.hypothesis.inner_test
 
     def record(self, fixtures: Arguments) -> None:
         """Run it under Hypothesis, against the reference, and keep its examples if they replay."""

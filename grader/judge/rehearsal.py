@@ -18,10 +18,10 @@ from grader.judge.blind_checks import WatchfulLink
 from grader.judge.cache import Cache
 from grader.judge.cases import Body
 from grader.judge.collection import Test
-from grader.judge.footprint import Footprint
+from grader.judge.footprint import Footprint, noting, variables_under
 from grader.judge.forks import in_forks
 from grader.judge.suite import Suite
-from grader.judge.transcripts import reads_a_clock, transcribe, unwatched, variables_under
+from grader.judge.transcripts import reads_a_clock, transcribe, unwatched
 from grader.protocol.callee import LISTENERS
 from grader.protocol.codec import kind_of
 from grader.protocol.messages import Staged
@@ -59,8 +59,6 @@ def rehearse(suite: Suite, cache: Cache | None = None) -> dict[str, list[Recorde
     footprint, exercises = Footprint(), suite.assignment.exercises
     with contextlib.redirect_stdout(io.StringIO()):
         calls = {name: _rehearse(suite, name, footprint) for name in exercises}
-    for other in footprints:
-        _require_nothing_kept(suite, footprint, other)
     # Tests that draw random inputs, or share state, ask other things when they are run again. Then
     # no body is skipped, since any might be the one that another depends on.
     suite.is_stateless = may_skip is not None and all(other == footprint for other in footprints)
@@ -69,19 +67,8 @@ def rehearse(suite: Suite, cache: Cache | None = None) -> dict[str, list[Recorde
         for key, transcript in suite.transcripts.items()
         if suite.is_stateless and key in (may_skip or ()) and key[0] in suite.runner.without_set_up
     }
+    suite.start_afresh()
     return calls
-
-
-def _require_nothing_kept(suite: Suite, first: Footprint, later: Footprint) -> None:
-    """A result that a test keeps would be the reference's, and would pass for every student's."""
-    for test in suite.tests:
-        for name in later.names.keys() & {case.nodeid for case in test.cases}:
-            if kept := (first.names[name] - later.names[name]) & suite.stubs.keys():
-                raise UserError(
-                    f"{test.path}, line {test.line}: {test.name} keeps what {min(kept)} gave in an "
-                    "earlier run, so it would not test each student's. Remove the cache or the "
-                    "global variable. A fixture may hold the result."
-                )
 
 
 def _prepare_in_a_fork(suite: Suite) -> Preparation:
@@ -95,6 +82,7 @@ def _prepare_in_a_fork(suite: Suite) -> Preparation:
 
 
 def _prepare(suite: Suite) -> Preparation | UserError:
+    before = variables_under(folder := suite.assignment.root / "tests")
     try:
         for test in suite.tests:
             for case in test.cases:
@@ -103,7 +91,6 @@ def _prepare(suite: Suite) -> Preparation | UserError:
     except UserError as error:
         return error
     examples = {name: recorded.examples for name, recorded in suite.properties.items()}
-    before = variables_under(folder := suite.assignment.root / "tests")
     suite.reference_link.send = unwatched(suite.reference_link.send)
     without_clocks: set[Key] = set()
     footprints = [_rerun(suite, -1, without_clocks), _rerun(suite, 1)]
@@ -125,9 +112,9 @@ def _rerun(suite: Suite, step: int, without_clocks: set[Key] | None = None) -> F
 
     for test in suite.tests[::step]:
         for case in test.cases[::step]:
-            link.send = unwatched(footprint.noting(case.nodeid, reference))
+            link.send = unwatched(noting(footprint, case.nodeid, reference))
             if suite.run_case(test, case, link, partial(body, case)):
-                del footprint.names[case.nodeid]
+                footprint[0] += 1  # no run that passes has this
     return footprint
 
 
@@ -157,7 +144,7 @@ def _rehearse(suite: Suite, exercise: str, footprint: Footprint) -> list[Recorde
         link.watch(suite.assignment.root / "tests")
         started = time.process_time()
         for case in test.cases:
-            link.send = footprint.noting(case.nodeid, send)
+            link.send = noting(footprint, case.nodeid, send)
             _require_pass(suite, test, case, link, partial(body, case))
             suite.operations[case.nodeid] = link.operations
         test.reference_seconds = time.process_time() - started

@@ -70,6 +70,7 @@ class Scoring:
     def best_attempts(self) -> list[Attempt]:
         """The attempt that counts, for each exercise."""
         first = self._first
+        self.suite.start_afresh()
         for test in self.suite.tests:
             self._run(test, first[test.exercise])
             if not test.hidden:  # later, a type's name could carry a hidden input
@@ -91,6 +92,7 @@ class Scoring:
         link = Link(WIRE, stand_ins.send, self.suite.stubs, self.server.seconds)
         attempt = Attempt(exercise, set_up, link)
         self.server.start_afresh(set_up)
+        self.suite.start_afresh()
         for test in self.suite.tests:
             if test.exercise == exercise and (hidden or not test.hidden):
                 self._run(test, attempt)

@@ -1,7 +1,10 @@
 """An assignment's tests, collected once and then run against one set of functions after another."""
 
+import contextlib
 import functools
+import random
 import warnings
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -37,17 +40,39 @@ class Suite:
         self.transcripts: dict[tuple[str, int], Transcript] = {}  # likewise, by case and run
         self.is_stateless = False  # likewise: whether a test's run leaves nothing for the next
         self._describe = trusted.describer(assignment)
-        self.runner = CaseRunner()
+        self._hidden, self._has_run = hidden, False
+        self._last_link: Link | None = None
         if hidden:
             from grader.judge.properties import configure_hypothesis
 
             configure_hypothesis()
-        self.tests = collect(assignment, hidden, self.runner)
+        self.tests = self._collect()
         self.has_reference = hidden or assignment.solutions.is_dir()
         self.reference = trusted.CachedReference(
             trusted.replies(assignment) if self.has_reference else bytes
         )
         self.reference_link = Link(WIRE, self.reference.send, stubs, self.reference.seconds)
+
+    def _collect(self) -> list[Test]:
+        self.runner = CaseRunner()
+        random.seed(self.assignment.seed)
+        tests = collect(self.assignment, self._hidden, self.runner)
+        self._random_state = random.getstate()  # which each fork would replace
+        self._cases_in: dict[Path, list[pytest.Function]] = {}
+        for test in tests:
+            self._cases_in.setdefault(test.path, []).extend(test.cases)
+        return tests
+
+    def start_afresh(self) -> None:
+        """Import the tests again if they may have state, such as a cache or a used-up iterator."""
+        if self._has_run and not self.is_stateless:
+            for test, new in zip(self.tests, self._collect(), strict=True):
+                test.cases = new.cases
+                for case in test.cases:
+                    if recorded := self.properties.get(case.nodeid):
+                        recorded.use(case.function)
+        random.setstate(self._random_state)
+        self._has_run = False
 
     def run(self, test: Test, link: Link) -> Failure | None:
         """Run a test's cases until one fails."""
@@ -62,8 +87,10 @@ class Suite:
     ) -> BaseException | None:
         """Run a case with `link` behind its `student`. Returns what kept it from passing."""
         case.config.stash[LINKS] = {"student": link, "reference": self.reference_link}
-        link.forget()
-        self.reference_link.forget()
+        order, self._has_run = self._cases_in[test.path], True
+        following = next(iter(order[order.index(case) + 1 :]), None)
+        continues = link is self._last_link and self.runner.continues_with(case, order)
+        self._last_link = link
         link.rehearsed = self.operations.get(case.nodeid)
         seconds = self.assignment.limits.exercise_seconds + SLOWDOWN * test.reference_seconds
         try:
@@ -73,7 +100,13 @@ class Suite:
                 warnings.catch_warnings(action="ignore"),
                 trusted.in_data_folder(self.assignment),
             ):
-                self.runner.run(case, body or functools.partial(self._call, case, link))
+                if not continues:
+                    with contextlib.suppress(Exception):  # their test has failed already
+                        self.runner.tear_down()
+                    link.forget()
+                    self.reference_link.forget()
+                link.recent.clear()
+                self.runner.run(case, body or functools.partial(self._call, case, link), following)
         except KeyboardInterrupt:
             raise
         except pytest.fail.Exception as failed:

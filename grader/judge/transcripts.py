@@ -1,12 +1,9 @@
 """Passing a test without running its body, when the student's replies are the reference's."""
 
-import pickle
 import sys
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import starmap
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.checking.proxy import Link
@@ -106,16 +103,3 @@ def unwatched(send: Send) -> Send:
             sys.setprofile(watcher)
 
     return quick
-
-
-def variables_under(folder: Path) -> list[bytes]:
-    """The values in that folder's modules and in their classes, to tell whether any has changed."""
-    values = []
-    for module in list(sys.modules.values()):
-        if Path(getattr(module, "__dict__", {}).get("__file__") or "").is_relative_to(folder):
-            classes = [value for value in vars(module).values() if isinstance(value, type)]
-            for owner in (module, *classes):
-                for name, value in list(vars(owner).items()):
-                    with suppress(Exception):  # such as a module, which cannot be pickled
-                        values += [] if name.startswith("__") else [pickle.dumps(value)]
-    return values

@@ -23,7 +23,7 @@ from grader.kernel import quotas
 from grader.kernel.cell_tests import CellTests, stand_in_for_otter
 from grader.kernel.outputs import Outputs
 from grader.kernel.runner import Runner
-from grader.kernel.server import fix_random_seeds, fork_servers, has_workers, serve_in_place
+from grader.kernel.server import fix_random_seeds, has_workers, serve
 from grader.protocol.callee import Callee
 from grader.protocol.display import Bundle
 from grader.protocol.messages import RUN_CELL, Done, Paused
@@ -130,7 +130,7 @@ def run_kernel(
 
 def _pause(control: socket.socket, runner: Runner, cell: int) -> bool:
     """Let the judge run tests on forks of the notebook so far. Returns whether to run the cell."""
-    runner.tell(Paused(cell))
+    runner.tell(Paused(cell, has_workers()))
     return _serve(control, runner) == RUN_CELL
 
 
@@ -145,6 +145,4 @@ def _serve(control: socket.socket, runner: Runner) -> bytes:
     callee = Callee(WIRE, runner.answers.found, namespaces, locate)
     if runner.order.pauses:
         callee.answers = {"test": CellTests(callee.trace).run}
-    if runner.order.in_place or (runner.order.pauses and has_workers()):
-        return serve_in_place(control, callee)
-    return fork_servers(control, callee, runner.answers.checked)
+    return serve(control, callee, runner.answers.checked)

@@ -18,7 +18,7 @@ from grader.kernel import figures
 from grader.kernel.stand_ins import install
 from grader.protocol.callee import HOME, Callee, Namespace
 from grader.protocol.codec import Send, kind_of
-from grader.protocol.messages import Forked, Raised, Returned
+from grader.protocol.messages import IN_PLACE, Forked, Raised, Returned
 from grader.protocol.wire import WIRE, frame, read_frame
 from grader.system.timer import TimeUp
 
@@ -32,15 +32,18 @@ def fix_random_seeds(seed: int = 0) -> None:
         numpy.random.seed(seed)
 
 
-def fork_servers(control: socket.socket, callee: Callee, checked: Namespace) -> bytes:
-    """Start a server on each socket that the judge sends. Returns the byte that it sends next."""
+def serve(control: socket.socket, callee: Callee, checked: Namespace) -> bytes:
+    """Answer calls on each socket that the judge sends. Returns the byte that it sends next."""
     while (received := socket.recv_fds(control, 1, 1))[1]:
         with socket.socket(fileno=received[1][0]) as line:
+            if received[0] == IN_PLACE:
+                _serve_in_place(line, callee)
+                continue
             if (server := _fork()) == 0:
                 try:
                     control.close()
                     os.register_at_fork(after_in_child=line.close)  # its children must not reply
-                    _serve(line, callee, checked)
+                    _serve_in_fork(line, callee, checked)
                 finally:
                     os._exit(0)
         os.waitpid(server, 0)
@@ -57,7 +60,7 @@ def _fork() -> int:
             return posix.fork()  # `os.fork` is the student's, with a quota
 
 
-def _serve(line: socket.socket, callee: Callee, checked: Namespace) -> None:
+def _serve_in_fork(line: socket.socket, callee: Callee, checked: Namespace) -> None:
     line.sendall(frame(WIRE.encode(Forked(os.getpid()))))
     stand_ins, as_checked = WIRE.decode(read_frame(line))
     install(stand_ins, callee, line)
@@ -74,23 +77,18 @@ def has_workers() -> bool:
     return len(sys._current_frames()) > 1 or bool(multiprocessing.active_children())
 
 
-def serve_in_place(control: socket.socket, callee: Callee) -> bytes:
-    """Like `fork_servers`, but the calls run in the kernel itself, as they do in Jupyter."""
+def _serve_in_place(line: socket.socket, callee: Callee) -> None:
+    """The calls run in the kernel itself, as they do in Jupyter, until the line is closed."""
     kernel = os.getpid()
-    while (received := socket.recv_fds(control, 1, 1))[1]:
-        with (
-            socket.socket(fileno=received[1][0]) as line,
-            contextlib.suppress(TimeUp, OSError, EOFError),
-        ):
-            answer, reply = _answering(line, callee), WIRE.encode(Forked(kernel))
-            while os.getpid() == kernel:
-                line.sendall(frame(reply))
-                request = read_frame(line)
-                with _until_hung_up(line):
-                    reply = answer(request)
-            os._exit(0)  # a student's fork has reached the end of the call
-        figures.show()
-    return received[0]
+    with contextlib.suppress(TimeUp, OSError, EOFError):
+        answer, reply = _answering(line, callee), WIRE.encode(Forked(kernel))
+        while os.getpid() == kernel:
+            line.sendall(frame(reply))
+            request = read_frame(line)
+            with _until_hung_up(line):
+                reply = answer(request)
+        os._exit(0)  # a student's fork has reached the end of the call
+    figures.show()
 
 
 @contextlib.contextmanager

@@ -39,7 +39,6 @@ class RunNotebook(NamedTuple):
     definitions_only: bool
     avoid: dict[Place, float]  # what ended or stalled an earlier kernel, and the time that it took
     pauses: list[int]  # the cells before which a notebook's tests are run
-    in_place: bool  # whether the kernel itself answers calls
     keeps_outputs: bool
     answers: list[int]  # the cells that are marked by hand
 
@@ -48,12 +47,14 @@ DRAWING = 0, 1  # the line and column of the step that draws a cell's outputs
 
 
 class Paused(NamedTuple):
-    """The kernel forks call servers here, until the judge sends `RUN_CELL` or `SKIP_CELL`."""
+    """The kernel answers calls here, until the judge sends `RUN_CELL` or `SKIP_CELL`."""
 
     cell: int
+    has_workers: bool  # whether a thread or a process is running
 
 
 RUN_CELL, SKIP_CELL = b"r", b"s"
+IN_A_FORK, IN_PLACE = b".", b"="  # sent with a socket: where the calls on it should run
 
 
 class Starting(NamedTuple):
@@ -72,7 +73,7 @@ class Done(NamedTuple):
     """The whole notebook has run."""
 
     changed_since_check: list[str]  # the exercises whose variables were given other values later
-    has_workers: bool  # whether a thread or a process is still running
+    has_workers: bool
 
 
 # Requests to a call server. A `target` is a name that the assignment asks for, or a handle.

@@ -6,7 +6,7 @@ import psutil
 
 from grader.protocol.callee import ask_the_test
 from grader.protocol.codec import Send, kind_of
-from grader.protocol.messages import CallBack, CallReference, Forked, SetUp
+from grader.protocol.messages import IN_A_FORK, IN_PLACE, CallBack, CallReference, Forked, SetUp
 from grader.protocol.stops import Stop, Stopped
 from grader.protocol.wire import WIRE
 from grader.sandbox import group
@@ -16,8 +16,9 @@ from grader.sandbox.process import KernelProcess
 class CallServer:
     """The judge's end of the process that answers `student.function(...)`."""
 
-    def __init__(self, kernel: KernelProcess | None, may_be_the_kernel: bool = False) -> None:
-        self._may_be_the_kernel, self.is_the_kernel = may_be_the_kernel, False
+    def __init__(self, kernel: KernelProcess | None, in_place: bool = False) -> None:
+        self.in_place = in_place  # whether the next server should be the kernel itself, not a fork
+        self.is_the_kernel = False
         self._kernel = kernel  # None once it cannot fork a server
         self._why_gone = Stopped(Stop.NOT_RUN)
         self._set_up = SetUp({})
@@ -68,12 +69,13 @@ class CallServer:
         kernel.allow(kernel.limits.top_level_seconds)
         try:
             with theirs:
-                socket.send_fds(kernel.control, [b"."], [theirs.fileno()])
+                where = IN_PLACE if self.in_place else IN_A_FORK
+                socket.send_fds(kernel.control, [where], [theirs.fileno()])
                 forked = kernel.receive_message(line)
             if not isinstance(forked, Forked):
                 raise Stopped(Stop.GARBLED)
             process = psutil.Process(forked.pid)
-            self.is_the_kernel = self._may_be_the_kernel and process == kernel.process
+            self.is_the_kernel = self.in_place and process == kernel.process
             # If the judge watched some other process, the real server's time would be free.
             is_new = process.ppid() == kernel.process.pid and process.pid not in self._past_servers
             if not (is_new or self.is_the_kernel):

@@ -60,8 +60,7 @@ class NotebookRun:
     skipped: dict[Place, Skipped] = field(default_factory=dict)
     changed_since_check: list[str] = field(default_factory=list)  # exercises
     has_ended: bool = False  # whether a kernel has reached the notebook's end
-    has_workers: bool = False  # whether the notebook leaves a thread or a process running
-    in_place: bool = False  # whether the kernel itself should answer calls, and not a fork of it
+    has_workers: bool = False  # whether a thread or a process of the notebook is running by now
     seconds_left: float = 0  # of those that `kernel` was given, once it has ended
     # What to do when the kernel reaches a cell. Each returns whether that cell should run.
     pauses: dict[int, Callable[[KernelProcess], bool]] = field(default_factory=dict)
@@ -116,7 +115,6 @@ class NotebookRun:
             definitions_only,
             self._avoid,
             [*self.pauses],
-            self.in_place,
             keeps_outputs=self.answers is not None,
             answers=[index for index, cell in enumerate(self.cells) if cell.label in labels],
         )
@@ -190,8 +188,8 @@ class NotebookRun:
                             place, "", self._reason(Stopped(Stop.TOO_SLOW))
                         )
                         self._avoid[place] = kernel.clock.read() - started
-                    case Paused(cell) if cell in self.pauses:
-                        place = cell, 1, 0
+                    case Paused(cell, has_workers) if cell in self.pauses:
+                        place, self.has_workers = (cell, 1, 0), has_workers
                         answer = RUN_CELL if self.pauses[cell](kernel) else SKIP_CELL
                         with contextlib.suppress(OSError):  # it has ended, or does not read
                             kernel.control.send(answer, socket.MSG_DONTWAIT)

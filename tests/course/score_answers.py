@@ -24,6 +24,7 @@ from grader.protocol.wire import WIRE
 def score(suite, answer):
     link = Link(WIRE, trusted.replies(suite.assignment, answer), suite.stubs)
     tests = [test for test in suite.tests if test.exercise == answer.exercise]
+    suite.start_afresh()
     failed = [(test, failure) for test in tests if (failure := suite.run(test, link))]
     total = sum(test.points for test in tests)
     return {

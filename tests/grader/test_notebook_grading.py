@@ -375,3 +375,33 @@ def test_a_fork_grades_another_student_unless_a_check_may_have_state(tmp_path, t
     with open_judge(assignment) as judge, mock.patch("os.fork", wraps=os.fork) as fork:
         assert [result.score for result in judge.grade_all(work, jobs=1)] == [0, 1, 0]
     assert fork.call_count == forks
+
+
+def test_tests_run_in_the_kernel_if_the_solution_needs_what_a_hidden_one_did(tmp_path):
+    push = "def push(items, item):\n ### BEGIN SOLUTION\n items.append(item)\n ### END SOLUTION"
+    cells = [
+        answer("push", f"stack = [1]\n{push}"),
+        graded("first", hidden(f"push(stack, {SECRET})")),
+        graded("second", hidden(f"assert stack == [1, {SECRET}]")),
+        graded("third", "assert len(stack) < 3 and push([], 1) is None"),
+    ]
+    assignment = write_course(tmp_path, one=cells)
+    tells = "stack = [1]\ndef push(items, item):\n assert item > 1, stack\n items += [item] * 2"
+    with open_judge(assignment) as judge:
+        assert lost(judge.grade("s", filled(assignment, "one.ipynb"))) == {}
+        result = judge.grade("s", filled(assignment, "one.ipynb", ("def push", tells)))
+    assert lost(result) == {"second": 1, "third": 1}
+    assert SECRET not in result.model_dump_json()
+
+
+def test_a_stray_thread_lets_no_hidden_test_spoil_an_answer(tmp_path):
+    cells = [
+        answer("a", "data = [1]\n### BEGIN SOLUTION\npass\n### END SOLUTION"),
+        graded("first", hidden("data = []\nassert not data")),
+        answer("b", "### BEGIN SOLUTION\nsize = len(data)\n### END SOLUTION"),
+        graded("second", "assert size == 1"),
+    ]
+    assignment = write_course(tmp_path, one=cells)
+    thread = "data = [1]\nimport threading\nthreading.Timer(60, print).start()"
+    with open_judge(assignment) as judge:
+        assert lost(judge.grade("s", filled(assignment, "one.ipynb", ("data = [1]", thread)))) == {}

@@ -185,45 +185,18 @@ def test_tests_that_share_state_are_all_run(tmp_path, place, second):
 
 
 @pytest.mark.parametrize(
-    "keeping",
-    [
-        "once = functools.cache(lambda student: student.double([4]))",
-        "def once(student, kept=[]): return (kept or kept.append(student.double([4])) or kept)[0]",
-        "def once(student): return vars(once).get('k') or vars(once).setdefault('k', "
-        "student.double.watch([4]).value)",
-    ],
-)
-@pytest.mark.parametrize("given", ["", "@hypothesis.given(number=hypothesis.strategies.none())"])
-def test_a_test_that_keeps_a_result_is_refused(tmp_path, keeping, given):
-    """What it kept would be the reference's, so everyone would pass."""
-    tests = f'''
-        import functools, hypothesis, pytest
-        {keeping}
-        @pytest.mark.points(1)
-        {given}
-        def test_kept(student{", number" * bool(given)}):
-            """It also makes a call of its own."""
-            assert once(student) == [8] and student.total([1]) is not None
-    '''
-    write_course(tmp_path, {HIDDEN: tests, "class/one.ipynb": RIGHT})
-    finished = run_grader("grade", "toy", "class", "--out", "out", "--no-sandbox", cwd=tmp_path)
-    assert finished.returncode == 2
-    assert "test_kept keeps what double gave in an earlier run" in finished.stderr
-
-
-@pytest.mark.parametrize(
     ("extra", "forks"),
     [
         ("pass", "aaabb"),
         ("SEEN.append(1)", "abcde"),
         ("assert reference.double.watch([1]).value", "abcde"),  # the reference's code runs
-        ("assert student.double([next(count)])", "abcde"),
+        ("assert student.double([count()])", "abcde"),
     ],
 )
 def test_a_fork_grades_another_student_only_if_it_is_as_new(tmp_path, extra, forks):
     tests = f'''
         import os, pytest
-        SEEN, count = [], (number for number in range(99))
+        SEEN, count = [], lambda numbers=iter(range(99)): next(numbers)
         @pytest.mark.points(1)
         def test_fork(student, reference):
             """It notes which process runs it."""

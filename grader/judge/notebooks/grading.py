@@ -42,6 +42,7 @@ class NotebookJudge(Judge):
         self._data = self.source.read(self.source.data)
         self._private_data = self.source.read(self.source.private_data) if hidden else {}
         self._usual_skips: set[tuple[str, int]] = set()  # the solution's: a cell's source, a line
+        self._in_place: dict[str, bool | None] = {}  # where the solution needs `Sitting.in_place`
         self.solution_notes: list[str] = []
         self.failed_by_solution: dict[Test, Outcome] = {}
         self.is_strict = hidden and self.source.has_solution
@@ -57,11 +58,17 @@ class NotebookJudge(Judge):
         used = limits.Needs()
         measure = partial(used.measure, {*self._data, *self._private_data})
         for name, notebook in self.source.notebooks.items():
-            split = self.sit(name, solution_of(notebook), {}, measure=measure)
+            solution = solution_of(notebook)
+            split = self.sit(name, solution, {}, measure=measure)
+            if split.failed:  # a test may need what an earlier one did, which its fork has lost
+                again = self.sit(name, solution, {}, measure=measure, in_place=True)
+                split = again if again.failed < split.failed else split
+            if split.has_run_in_place:
+                self._in_place[name] = split.in_place
             plans = {test: test.plan for test, each in split.outcomes.items() if each.failure}
             for test in plans:
                 test.unseal([])
-            whole = self.sit(name, solution_of(notebook), {}) if plans else split
+            whole = self.sit(name, solution, {}) if plans else split
             for test, plan in plans.items():
                 if whole.outcomes[test].failure:  # so the split is not to blame
                     test.plan = plan
@@ -79,6 +86,7 @@ class NotebookJudge(Judge):
         files: Files,
         settled: dict[Test, Outcome] | None = None,
         measure: Callable[..., None] | None = None,
+        in_place: bool | None = None,
     ) -> Sitting:
         """Run the student's version of the notebook `name`, beside the assignment's data.
 
@@ -93,6 +101,7 @@ class NotebookJudge(Judge):
         layout = lay_out(work.cells, notebook, lasting)
         sitting = Sitting(self.assignment, layout, tests, self.is_strict)
         sitting.outcomes |= settled or {}
+        sitting.in_place = self._in_place.get(name, in_place)
         sitting.run.answers = None if is_visible else self.by_hand.labels(work, name)
         data = self._data
         if (self._private_data or notebook.students_seeding) and not is_visible:
@@ -136,6 +145,10 @@ class NotebookJudge(Judge):
         for cell in work.cells if len(self.tests) > 1 else []:
             cell.label = f"{name}, {cell.label}"
         graded = shown = self.sit(name, work, files)
+        if graded.failed and graded.has_run_in_place and name not in self._in_place:
+            # A stray thread kept the tests out of forks, so one may have spoilt the next.
+            forked = self.sit(name, work, files, in_place=False)
+            graded.outcomes |= {test: Outcome() for test in graded.failed - forked.failed}
         failed = {test: each.failure for test, each in graded.outcomes.items() if each.failure}
         visible = self._visible[name]
         failures: dict[Test, Failure | None] = {

@@ -22,6 +22,8 @@ class Sitting:
     def __init__(self, assignment: Assignment, layout: Layout, tests: list[Test], is_strict: bool):
         self.tests, self.is_strict = tests, is_strict
         self.has_ended = False
+        self.in_place: bool | None = None  # if None, only where a fork would lose a thread
+        self.has_run_in_place = False
         self.outcomes: dict[Test, Outcome] = {}
         self.run = NotebookRun(assignment, {}, layout.cells)
         self._not_yet: dict[Test, set[str]] = {}  # errors that cells further down may put right
@@ -46,6 +48,10 @@ class Sitting:
         for test in self.tests:
             self.outcomes.setdefault(test, stopped(Stopped(Stop.NOT_RUN)))
 
+    @property
+    def failed(self) -> set[Test]:
+        return {test for test, outcome in self.outcomes.items() if outcome.failure}
+
     def tell_secrets(self) -> None:
         self._before_secrets = self._before_secrets or (dict(self.outcomes), dict(self.run.skipped))
 
@@ -61,7 +67,10 @@ class Sitting:
         return [place for place, skip in self.run.skipped.items() if before.get(place) != skip]
 
     def _server(self, kernel: KernelProcess | None) -> CallServer:
-        return self._servers.setdefault(kernel, CallServer(kernel, may_be_the_kernel=True))
+        server = self._servers.setdefault(kernel, CallServer(kernel))
+        server.in_place = self.run.has_workers if self.in_place is None else self.in_place
+        self.has_run_in_place |= server.in_place
+        return server
 
     def _pause(self, tests: list[Test], kept: tuple[ast.stmt, ...], kernel: KernelProcess) -> bool:
         """Run the tests of one place, once. Returns whether the kernel should run `kept` too."""
