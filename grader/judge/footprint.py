@@ -38,7 +38,12 @@ def variables_under(folder: Path) -> list[object]:
             for name, value in list(vars(owner).items()):
                 if isinstance(value, Iterator):  # there is no telling how much of it is left
                     values.append(object())
-                elif not name.startswith("__"):
+                elif not (name.startswith("__") or _is_strategy(value)):
                     with suppress(Exception):  # such as a module, which cannot be pickled
                         values.append(pickle.dumps(value))
     return values
+
+
+def _is_strategy(value: object) -> bool:
+    """One of Hypothesis's. It remembers what it has worked out, which changes no example."""
+    return str(type(value).__module__).startswith("hypothesis.")

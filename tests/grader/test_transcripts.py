@@ -196,6 +196,8 @@ def test_tests_that_share_state_are_all_run(tmp_path, place, second):
 def test_a_fork_grades_another_student_only_if_it_is_as_new(tmp_path, extra, forks):
     tests = f'''
         import os, pytest
+        from hypothesis import given, strategies
+        NUMBERS = strategies.sampled_from([1, 2])
         SEEN, count = [], lambda numbers=iter(range(99)): next(numbers)
         @pytest.mark.points(1)
         def test_fork(student, reference):
@@ -203,8 +205,13 @@ def test_a_fork_grades_another_student_only_if_it_is_as_new(tmp_path, extra, for
             print(os.getpid(), file=open({str(tmp_path / "forks")!r}, "a"))
             {extra}
             assert student.double.watch([7]).value == [14]
+        @pytest.mark.points(1)
+        @given(NUMBERS)
+        def test_property(student, number):
+            """Its strategy is no state."""
+            assert student.double([number])
     '''
     graded = grade(tmp_path, tests, a=RIGHT, b=RIGHT, c=on_call([7], "return []"), d=RIGHT)
-    assert [passed(graded[name]) for name in "abcd"] == [[True], [True], [False], [True]]
+    assert [passed(graded[name]) for name in "abcd"] == [[name != "c", True] for name in "abcd"]
     pids = (tmp_path / "forks").read_text().split()[-5:]
     assert list(map(pids.index, pids)) == list(map(forks.index, forks))
