@@ -3,6 +3,7 @@
 import copy
 import inspect
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, Literal
 
 import pytest
@@ -27,13 +28,20 @@ class CaseRunner:
         # The arguments of each case that has run, and has no fixture but ours.
         self.without_set_up: dict[str, dict[str, Any]] = {}
         self._holder: pytest.Function | None = None  # the last case, if it has left such a fixture
-        self._holds = False
+        self._holds = False  # whether such a fixture has been set up
 
-    def continues_with(self, case: pytest.Function, order: list[pytest.Function]) -> bool:
+    def follow(self, cases: list[pytest.Function]) -> None:
+        """Note the order in which the cases run."""
+        self._position = {case: number for number, case in enumerate(cases)}
+        self._following = {case: then for case, then in pairwise(cases) if case.path == then.path}
+
+    def continues_with(self, case: pytest.Function) -> bool:
         """Whether fixtures are left for this case, from an earlier one of its file."""
-        return self._holder in order[: order.index(case)]
+        if not (holder := self._holder):
+            return False
+        return holder.path == case.path and self._position[holder] < self._position[case]
 
-    def run(self, case: pytest.Function, body: Body, following: pytest.Function | None) -> None:
+    def run(self, case: pytest.Function, body: Body) -> None:
         """Set up the case's fixtures and call `body`. Raises whatever went wrong."""
         if case.nodeid in self.without_set_up and not self._holder:
             body(self.without_set_up[case.nodeid])
@@ -43,9 +51,9 @@ class CaseRunner:
         case.ihook.pytest_runtest_protocol(item=case, nextitem=case.parent)
         # After a stop, the student's objects in the fixtures are gone with their process.
         is_spoilt = isinstance(self._error, Stopped | TimeUp) or not self._has_started
-        self._holder = case
+        self._holder, is_kept = case, self._holds and not is_spoilt
         try:
-            self.tear_down(keeping=following if self._holds and not is_spoilt else None)
+            self.tear_down(keeping=self._following.get(case) if is_kept else None)
         finally:
             if self._error:
                 raise self._error

@@ -4,7 +4,6 @@ import contextlib
 import functools
 import random
 import warnings
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -12,7 +11,7 @@ import pytest
 from grader.answers.search import Stub
 from grader.checking.failures import Explainer
 from grader.checking.lending import patches_undone
-from grader.checking.proxy import Link
+from grader.checking.proxy import Exchange, Link
 from grader.checking.records import Failure
 from grader.course.config import Assignment
 from grader.judge import trusted
@@ -36,12 +35,13 @@ class Suite:
     def __init__(self, assignment: Assignment, stubs: dict[str, Stub], hidden: bool) -> None:
         self.assignment, self.stubs = assignment, stubs
         self.properties: dict[str, Property] = {}  # by case; the rehearsal fills it
-        self.operations: dict[str, set[object]] = {}  # likewise: see `Link.may_operate`
+        self.operations: dict[str, set[object] | None] = {}  # likewise: see `Link.may_operate`
         self.transcripts: dict[tuple[str, int], Transcript] = {}  # likewise, by case and run
         self.is_stateless = False  # likewise: whether a test's run leaves nothing for the next
         self._describe = trusted.describer(assignment)
         self._hidden, self._has_run = hidden, False
         self._last_link: Link | None = None
+        self._set_up_calls: list[Exchange] = []  # that the last case's fixtures made
         if hidden:
             from grader.judge.properties import configure_hypothesis
 
@@ -58,19 +58,19 @@ class Suite:
         random.seed(self.assignment.seed)
         tests = collect(self.assignment, self._hidden, self.runner)
         self._random_state = random.getstate()  # which each fork would replace
-        self._cases_in: dict[Path, list[pytest.Function]] = {}
-        for test in tests:
-            self._cases_in.setdefault(test.path, []).extend(test.cases)
+        self.runner.follow([case for test in tests for case in test.cases])
         return tests
 
     def start_afresh(self) -> None:
         """Import the tests again if they may have state, such as a cache or a used-up iterator."""
         if self._has_run and not self.is_stateless:
             for test, new in zip(self.tests, self._collect(), strict=True):
-                test.cases = new.cases
-                for case in test.cases:
-                    if recorded := self.properties.get(case.nodeid):
+                for old, case in zip(test.cases, new.cases):  # a random parameter changes the name
+                    self.operations[case.nodeid] = self.operations.get(old.nodeid)
+                    if recorded := self.properties.get(old.nodeid):
+                        self.properties[case.nodeid] = recorded
                         recorded.use(case.function)
+                test.cases = new.cases
         random.setstate(self._random_state)
         self._has_run = False
 
@@ -87,10 +87,7 @@ class Suite:
     ) -> BaseException | None:
         """Run a case with `link` behind its `student`. Returns what kept it from passing."""
         case.config.stash[LINKS] = {"student": link, "reference": self.reference_link}
-        order, self._has_run = self._cases_in[test.path], True
-        following = next(iter(order[order.index(case) + 1 :]), None)
-        continues = link is self._last_link and self.runner.continues_with(case, order)
-        self._last_link = link
+        self._has_run = True
         link.rehearsed = self.operations.get(case.nodeid)
         seconds = self.assignment.limits.exercise_seconds + SLOWDOWN * test.reference_seconds
         try:
@@ -100,13 +97,7 @@ class Suite:
                 warnings.catch_warnings(action="ignore"),
                 trusted.in_data_folder(self.assignment),
             ):
-                if not continues:
-                    with contextlib.suppress(Exception):  # their test has failed already
-                        self.runner.tear_down()
-                    link.forget()
-                    self.reference_link.forget()
-                link.recent.clear()
-                self.runner.run(case, body or functools.partial(self._call, case, link), following)
+                self._run_case(case, link, body or functools.partial(self._call, case, link))
         except KeyboardInterrupt:
             raise
         except pytest.fail.Exception as failed:
@@ -115,6 +106,23 @@ class Suite:
         except BaseException as error:
             return error
         return None
+
+    def _run_case(self, case: pytest.Function, link: Link, body: Body) -> None:
+        if link is self._last_link and self.runner.continues_with(case):
+            link.recent.clear()
+            link.recent.extend(self._set_up_calls)  # a failure may be about one of them
+        else:
+            with contextlib.suppress(Exception):  # their test has failed already
+                self.runner.tear_down()
+            link.forget()
+            self.reference_link.forget()
+        self._last_link = link
+
+        def after_set_up(arguments: dict[str, Any]) -> None:
+            self._set_up_calls = list(link.recent)
+            body(arguments)
+
+        self.runner.run(case, after_set_up)
 
     def runs(self, case: pytest.Function, arguments: dict[str, Any]) -> list[Run]:
         """The runs of a case's body: one, or one for each example of a property."""

@@ -105,6 +105,15 @@ def seen(student):
     }
 
 
+def test_a_failure_shows_the_call_that_a_shared_fixture_made(tmp_path):
+    text = '@pytest.fixture(scope="module")\ndef doubled(student):\n return student.double([7])\n'
+    text += a_test("first", "assert student.double([1]) == [2] and doubled", "student, doubled")
+    text += a_test("second", "assert doubled == [14]", "doubled")
+    _, results = grade(tmp_path, {"double": text}, one=(WRONG_ON_7, TOTAL))
+    failure = failures(results["one"])[0]
+    assert (failure["call"], failure["returned"]["text"]) == ("double([7])", "[15]")
+
+
 def test_a_stop_costs_no_later_test_its_fixture(tmp_path):
     text = """
 @pytest.fixture
