@@ -37,6 +37,8 @@ class Explainer:
         link = self.link
         if isinstance(error, Missing):
             return Failure("missing", str(error), error.reason, undefined=error.undefined)
+        if isinstance(error, Stopped) and error.reason is Stop.LOST:
+            return Failure("wrong", f"No answer: {error}.", error.reason.name)
         if not link.recent:
             return Failure("wrong", self._message(error))
         # A test may make several calls before it asserts something about the first.
@@ -97,7 +99,10 @@ class Explainer:
                 failure.expected = self._value(expected, got)
             failure.expected.text += " (or very nearly)" * (comparison[1] == "≈")
         elif comparison and not failure.message:  # the author's words are better than an operator
-            bound = f"{comparison[1]} {self._text(comparison[2])}"
+            left, operator, right = comparison
+            bound = f"{operator} {self._text(right)}"
+            if operator in ("in", "not in") and right is exchange.outcome:
+                bound = f"something {'with' if operator == 'in' else 'without'} {self._text(left)}"
             failure.expected = Value(printable(bound, LONGEST))
         if has_result and not failure.returned:
             failure.returned = result(returned)

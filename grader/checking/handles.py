@@ -32,9 +32,13 @@ class Handle:
     _link: Any
     _type_name: str
     _origin: bytes  # the request that made it
+    _server: int  # in which it lives
 
-    def __init__(self, number: int, link: Any = None, type_name: str = "", origin: bytes = b""):
-        vars(self).update(_number=number, _link=link, _type_name=type_name, _origin=origin)
+    def __init__(
+        self, number: int, link: Any = None, kind: str = "", origin: bytes = b"", server: int = 0
+    ) -> None:
+        vars(self).update(_number=number, _link=link, _type_name=kind)
+        vars(self).update(_origin=origin, _server=server)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith(("__array", "__attrs", "__pytest", "_pytest", "__dataclass")):

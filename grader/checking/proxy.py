@@ -30,6 +30,7 @@ from grader.protocol.messages import (
 )
 from grader.protocol.plain import Given, WireError
 from grader.protocol.stops import Stop, Stopped
+from grader.system.timer import TimeUp
 
 __tracebackhide__ = True  # plain pytest leaves this module's frames out of a failure
 
@@ -84,6 +85,7 @@ class Link:
         self.answered: list[tuple[int, bytes]] = []  # the `CallBack`s of the last staged request
         self.operations: set[object] = set()  # what `may_operate` has been asked in this test
         self.rehearsed: set[object] | None = None  # the same on the reference, if that is known
+        self._server, self._is_stopped = 0, False  # the first counts those that were stopped
         self._handles: dict[int, Handle] = {}
         self._origin = b""  # the request that new handles come from
 
@@ -97,6 +99,9 @@ class Link:
 
     def ask(self, request: Request, is_recorded: bool = True) -> Any:
         """Send a request, and return its result or raise its exception."""
+        if self._is_stopped:  # the next server numbers its objects from the start
+            self._is_stopped, self._server, self._handles = False, self._server + 1, {}
+            self.method_calls.clear()
         target, is_call = request.target, type(request) is Call
         plain, staged = self._encode(request)
         exchange = Exchange(plain)
@@ -105,7 +110,11 @@ class Link:
         is_step = type(request) is Operate and target in _STEPS
         if is_step or (is_call and isinstance(target, Handle)):
             self.method_calls.append(plain)
-        exchange.reply = self._send_staged(staged, exchange) if staged else self.send(plain)
+        try:
+            exchange.reply = self._send_staged(staged, exchange) if staged else self.send(plain)
+        except (Stopped, TimeUp):
+            self._is_stopped = True  # its handles are still needed, to put this call in words
+            raise
         self._origin = plain
         try:
             reply = self.decode(exchange.reply)
@@ -184,14 +193,18 @@ class Link:
         return value if isinstance(value, Handle) else None
 
     def _number(self, value: object) -> int:
-        if isinstance(value, Handle) and value._link is not self:
-            raise WireError("an object cannot go between `student` and `reference`")
+        if isinstance(value, Handle):
+            if value._link is not self:
+                raise WireError("an object cannot go between `student` and `reference`")
+            if value._server != self._server:
+                raise Stopped(Stop.LOST)
+            self._handles.setdefault(value._number, value)  # an earlier test may have made it
         return number_of(value)
 
     def _handle(self, number: int, type_name: str) -> Handle:
         if number not in self._handles:  # one for each object, so that `is` works
             origin = self._origin or self.recent[-1].request
-            self._handles[number] = Handle(number, self, type_name, origin)
+            self._handles[number] = Handle(number, self, type_name, origin, self._server)
         return self._handles[number]
 
     def forget(self) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from grader.answers.scripts import MARK
 from grader.answers.statements import defined_name
 from grader.course.config import Assignment
 from grader.course.source import parse
@@ -49,4 +50,14 @@ def modules(assignment: Assignment, variant: Variant | None = None) -> list[tupl
         files.append((exercise, assignment.solutions / f"{exercise}.py"))
         if variant and variant.exercise == exercise:
             files.append((exercise, variant.path))
+    return files
+
+
+def as_submission(solution: list[tuple[str, Path]]) -> dict[str, bytes]:
+    """A folder of modules, where a variant's code is appended to the reference's module."""
+    files: dict[str, bytes] = {}
+    for module, path in solution:
+        is_script = MARK.search(path.read_text(encoding="utf-8", errors="replace"))
+        earlier = b"" if is_script else files.get(f"{module}.py", b"")
+        files[f"{module}.py"] = earlier + path.read_bytes() + b"\n"
     return files

@@ -73,13 +73,14 @@ def grade_and_save(
                 yield submission.student, work.files
 
     with open_judge(assignment, hidden=True, version=version) as judge:
+        if secrets is not None and not scheduler:
+            judge.require_confinement(secrets)
+        judge.require_full_marks_for_the_reference()
         if scheduler:
             from grader.cluster.dispatch import grade_on_cluster
 
             results = grade_on_cluster(scheduler, judge, readable(), secrets)
         else:
-            if secrets is not None:
-                judge.require_confinement(secrets)
             results = judge.grade_all(readable(), jobs)
         for result in chain(results, ungradable):
             work = reading.pop(result.student)

@@ -35,6 +35,10 @@ class CaseRunner:
         self._position = {case: number for number, case in enumerate(cases)}
         self._following = {case: then for case, then in pairwise(cases) if case.path == then.path}
 
+    @property
+    def has_fixtures_left(self) -> bool:
+        return self._holder is not None
+
     def continues_with(self, case: pytest.Function) -> bool:
         """Whether fixtures are left for this case, from an earlier one of its file."""
         if not (holder := self._holder):

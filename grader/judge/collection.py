@@ -6,6 +6,7 @@ import inspect
 import os
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -44,6 +45,9 @@ class Test:
     path: Path
     line: int
     cases: list[pytest.Function] = field(default_factory=list)
+    # What runs when it is this test's turn: its cases, unless pytest interleaves them with those of
+    # other tests, which share a parametrized fixture. Then all up to its last that have not run.
+    turn: list[tuple["Test", pytest.Function]] = field(default_factory=list)
     reference_seconds: float = 12  # on the reference; until it is measured, a generous guess
 
 
@@ -110,13 +114,18 @@ def collect(assignment: Assignment, hidden: bool, plugin: object) -> list[Test]:
         sys.meta_path.remove(_TestLoader)
         if collector.errors or status not in (0, pytest.ExitCode.NO_TESTS_COLLECTED):
             raise UserError("\n".join(collector.errors) or f"pytest could not load {folders[0]}.")
-    tests: dict[str, Test] = {}
+    tests: dict[str, Test] = {}  # in the order of their last cases
+    waiting: dict[Path, list[tuple[Test, pytest.Function]]] = defaultdict(list)
     for item in collector.items:
         assert isinstance(item, pytest.Function)
         key = item.nodeid.partition("[")[0]
-        if key not in tests:
-            tests[key] = _test(item, assignment)
-        tests[key].cases.append(item)
+        test = tests[key] = tests.pop(key) if key in tests else _test(item, assignment)
+        test.cases.append(item)
+        waiting[test.path].append((test, item))
+    for test in tests.values():
+        cases = waiting[test.path]
+        end = cases.index((test, test.cases[-1])) + 1
+        test.turn, waiting[test.path] = cases[:end], cases[end:]
     _require_all_collected(assignment, hidden, collector.items)
     for exercise in assignment.exercises:
         if not any(test.exercise == exercise for test in tests.values()):

@@ -14,8 +14,9 @@ import psutil
 
 from grader.checking.values import printable
 from grader.course.config import Assignment
+from grader.course.solutions import as_submission, modules
 from grader.course.stubs import read_stubs
-from grader.errors import CannotGrade, Unreadable
+from grader.errors import CannotGrade, Unreadable, UserError
 from grader.judge.cache import Cache
 from grader.judge.catalogue import Catalogue
 from grader.judge.feedback import Feedback
@@ -55,7 +56,7 @@ class Judge:
         self.stubs = read_stubs(assignment)
         self.suite = Suite(assignment, self.stubs, hidden)
         self.catalogue = Catalogue(assignment, rehearse(self.suite, cache), cache)
-        self.secrets = [cache.folder]
+        self._cache, self.secrets = cache, [cache.folder]
         self.max_score = sum(test.points for test in self.suite.tests)
         self.by_hand = HandMarked(assignment, wanted=hidden)
         launcher.wait_until_warm()
@@ -63,6 +64,21 @@ class Judge:
     def require_confinement(self, paths: Iterable[Path]) -> None:
         """Raise `UserError` if a student's code could read the course or these paths."""
         require_confinement(self.launcher, self.assignment, [*paths, *self.secrets])
+
+    def require_full_marks_for_the_reference(self) -> None:
+        """In a rehearsal it runs beside the tests, so it may pass one that no student could."""
+        self._cache.remember("the reference as a student", self._grade_the_reference)
+
+    def _grade_the_reference(self) -> None:
+        result = self.grade("reference", as_submission(modules(self.assignment)))
+        for exercise in result.exercises:
+            for test in exercise.tests:
+                if test.cause == "answer":  # it may break a rule that is meant only for students
+                    raise UserError(
+                        f"Nothing was graded, since {self.assignment.solutions} fails {test.name} "
+                        f"of {exercise.name} when it runs as a student's work. Correct the test: "
+                        "`grader verify` shows how it fails."
+                    )
 
     def grade(self, student: str, files: Files, chosen: str | None = None) -> Result:
         """One student's result: for the `chosen` file, or else the one with their work."""

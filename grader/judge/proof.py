@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.answers.scripts import MARK
 from grader.checking.records import Failure
 from grader.course.config import Assignment
-from grader.course.solutions import Variant, modules, variants
+from grader.course.solutions import Variant, as_submission, modules, variants
 from grader.errors import UserError
 from grader.judge.grading import Judge
 from grader.judge.session import open_judge
 from grader.result import ExerciseResult, Result
-from grader.submissions.files import Files
 
 
 @dataclass
@@ -42,7 +40,7 @@ def prove(assignment: Assignment, jobs: int | None) -> tuple[list[SolutionCheck]
     }
     # The author gets full feedback. Shrinking is off, since it changes no verdict.
     with open_judge(assignment.model_copy(update={"feedback": "full"}), in_depth=False) as judge:
-        submissions = ((name, _files(solution)) for name, solution in solutions.items())
+        submissions = ((name, as_submission(solution)) for name, solution in solutions.items())
         results = {result.student: result for result in judge.grade_all(submissions, jobs)}
         gaps = list(_missing_tests(assignment, judge))
 
@@ -65,16 +63,6 @@ def prove(assignment: Assignment, jobs: int | None) -> tuple[list[SolutionCheck]
         result = results[str(variant.path)]
         add("mistake", variant.name, result, _mistake_problems(result, variant))
     return checks, gaps
-
-
-def _files(solution: list[tuple[str, Path]]) -> Files:
-    """A folder of modules, where a variant's code is appended to the reference's module."""
-    files: Files = {}
-    for module, path in solution:
-        is_script = MARK.search(path.read_text(encoding="utf-8", errors="replace"))
-        earlier = b"" if is_script else files.get(f"{module}.py", b"")
-        files[f"{module}.py"] = earlier + path.read_bytes() + b"\n"
-    return files
 
 
 def _missing_tests(assignment: Assignment, judge: Judge) -> Iterator[str]:

@@ -102,6 +102,7 @@ def _rerun(suite: Suite, step: int, without_clocks: set[Key] | None = None) -> F
     """Run the tests forwards, or backwards if `step` is -1. Watching for clocks is slow."""
     footprint, reference = Footprint(), trusted.replies(suite.assignment)
     link = Link(WIRE, reference, suite.stubs)
+    suite.reference.start_afresh()
 
     def body(case: pytest.Function, arguments: dict[str, Any]) -> None:
         for number, run in list(enumerate(suite.runs(case, arguments)))[::step]:
@@ -111,9 +112,9 @@ def _rerun(suite: Suite, step: int, without_clocks: set[Key] | None = None) -> F
                 without_clocks.add((case.nodeid, number))
 
     for test in suite.tests[::step]:
-        for case in test.cases[::step]:
+        for owner, case in test.turn[::step]:
             link.send = unwatched(noting(footprint, case.nodeid, reference))
-            if suite.run_case(test, case, link, partial(body, case)):
+            if suite.run_case(owner, case, link, partial(body, case)):
                 footprint[0] += 1  # no run that passes has this
     return footprint
 
@@ -130,7 +131,7 @@ def _rehearse(suite: Suite, exercise: str, footprint: Footprint) -> list[Recorde
             request = WIRE.encode(staged._replace(recorded=answered), number_of)
         # Nor can it repeat what a lent function does with the objects that it is given.
         if len(LISTENERS) <= 1 and made.issuperset(WIRE.handles(request)):
-            calls.append(RecordedCall(request, reply, test))
+            calls.append(RecordedCall(request, reply, owner))
             made.update(WIRE.handles(reply))
         return reply
 
@@ -140,12 +141,13 @@ def _rehearse(suite: Suite, exercise: str, footprint: Footprint) -> list[Recorde
                 suite.transcripts[case.nodeid, number] = transcript
 
     link = WatchfulLink(WIRE, send, suite.stubs)
+    suite.reference.start_afresh()
     for test in (test for test in suite.tests if test.exercise == exercise):
         link.watch(suite.assignment.root / "tests")
         started = time.process_time()
-        for case in test.cases:
+        for owner, case in test.turn:
             link.send = noting(footprint, case.nodeid, send)
-            _require_pass(suite, test, case, link, partial(body, case))
+            _require_pass(suite, owner, case, link, partial(body, case))
             suite.operations[case.nodeid] = link.operations
         test.reference_seconds = time.process_time() - started
         link.require_no_blind_check()
@@ -155,6 +157,7 @@ def _rehearse(suite: Suite, exercise: str, footprint: Footprint) -> list[Recorde
 def _require_pass(suite: Suite, test: Test, case: pytest.Function, link: Link, body: Body) -> None:
     if not (error := suite.run_case(test, case, link, body)):
         return
+    suite.end_fixtures()
     cause = f"{type(error).__name__}: {error}"
     if isinstance(error, pytest.FixtureLookupError):
         cause = f"no fixture is named {error.argname}"

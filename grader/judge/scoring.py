@@ -16,6 +16,7 @@ from grader.sandbox.notebook_run import NotebookRun
 
 # If one test meets an endless loop and uses up `exercise_seconds`, the others must still run.
 SHARE_AFTER_TIMEOUT = 1 / 16  # of that limit, for each of them
+AFTER_A_STOP = "This may only follow from an earlier call that was stopped, which lost all objects."
 NO_NAMES = "It has none of the names that are asked for. Is it work for this assignment?"
 
 
@@ -102,9 +103,17 @@ class Scoring:
 
     def _run(self, test: Test, attempt: Attempt) -> None:
         budget, started = self.assignment.limits.exercise_seconds, self.server.seconds()
-        self.server.allow(max(budget - attempt.seconds, budget * SHARE_AFTER_TIMEOUT))
-        failure = self.suite.run(test, attempt.link)
+        is_stateless = self.suite.is_stateless
+
+        def allow() -> None:
+            spent = attempt.seconds + self.server.seconds() - started
+            self.server.allow(max(budget - spent, budget * SHARE_AFTER_TIMEOUT))
+
+        allow()
+        failure = self.suite.run(test, attempt.link, on_failure=allow)
         attempt.seconds += self.server.seconds() - started
+        if failure and failure.kind != "stopped" and attempt.was_stopped and not is_stateless:
+            failure.message = f"{failure.message}\n{AFTER_A_STOP}".strip()
         attempt.outcomes.append((test, failure))
         if failure:
             self.has_failed = True

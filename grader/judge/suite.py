@@ -4,6 +4,7 @@ import contextlib
 import functools
 import random
 import warnings
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -40,6 +41,8 @@ class Suite:
         self.is_stateless = False  # likewise: whether a test's run leaves nothing for the next
         self._describe = trusted.describer(assignment)
         self._hidden, self._has_run = hidden, False
+        self._failures: dict[Test, Failure] = {}  # of tests whose turn has not ended
+        self._patches = contextlib.ExitStack()
         self._last_link: Link | None = None
         self._set_up_calls: list[Exchange] = []  # that the last case's fixtures made
         if hidden:
@@ -49,7 +52,7 @@ class Suite:
         self.tests = self._collect()
         self.has_reference = hidden or assignment.solutions.is_dir()
         self.reference = trusted.CachedReference(
-            trusted.replies(assignment) if self.has_reference else bytes
+            lambda: trusted.replies(assignment) if self.has_reference else bytes
         )
         self.reference_link = Link(WIRE, self.reference.send, stubs, self.reference.seconds)
 
@@ -58,26 +61,33 @@ class Suite:
         random.seed(self.assignment.seed)
         tests = collect(self.assignment, self._hidden, self.runner)
         self._random_state = random.getstate()  # which each fork would replace
-        self.runner.follow([case for test in tests for case in test.cases])
+        self.runner.follow([case for test in tests for _, case in test.turn])
         return tests
 
     def start_afresh(self) -> None:
         """Import the tests again if they may have state, such as a cache or a used-up iterator."""
         if self._has_run and not self.is_stateless:
-            for test, new in zip(self.tests, self._collect(), strict=True):
+            same = dict(zip(self._collect(), self.tests, strict=True))
+            for new, test in same.items():
                 for old, case in zip(test.cases, new.cases):  # a random parameter changes the name
                     self.operations[case.nodeid] = self.operations.get(old.nodeid)
                     if recorded := self.properties.get(old.nodeid):
                         self.properties[case.nodeid] = recorded
                         recorded.use(case.function)
-                test.cases = new.cases
+                test.cases, test.turn = new.cases, [(same[one], case) for one, case in new.turn]
         random.setstate(self._random_state)
+        self.reference.start_afresh()
         self._has_run = False
 
-    def run(self, test: Test, link: Link) -> Failure | None:
-        """Run a test's cases until one fails."""
-        errors = (self.run_case(test, case, link) for case in test.cases)
-        return next((self.explain(error, link) for error in errors if error), None)
+    def run(
+        self, test: Test, link: Link, on_failure: Callable[[], None] = lambda: None
+    ) -> Failure | None:
+        """Take a test's turn. The tests of one file must take theirs in order."""
+        for owner, case in test.turn:
+            if owner not in self._failures and (error := self.run_case(owner, case, link)):
+                self._failures[owner] = self.explain(error, link)
+                on_failure()
+        return self._failures.pop(test, None)
 
     def explain(self, error: BaseException, link: Link) -> Failure:
         return Explainer(link, self._describe, lambda: cpu_limit(EXPLAINING_SECONDS)).explain(error)
@@ -92,7 +102,6 @@ class Suite:
         seconds = self.assignment.limits.exercise_seconds + SLOWDOWN * test.reference_seconds
         try:
             with (
-                patches_undone(),
                 cpu_limit(seconds),
                 warnings.catch_warnings(action="ignore"),
                 trusted.in_data_folder(self.assignment),
@@ -112,8 +121,8 @@ class Suite:
             link.recent.clear()
             link.recent.extend(self._set_up_calls)  # a failure may be about one of them
         else:
-            with contextlib.suppress(Exception):  # their test has failed already
-                self.runner.tear_down()
+            self.end_fixtures()
+            self._patches.enter_context(patches_undone())
             link.forget()
             self.reference_link.forget()
         self._last_link = link
@@ -122,7 +131,16 @@ class Suite:
             self._set_up_calls = list(link.recent)
             body(arguments)
 
-        self.runner.run(case, after_set_up)
+        try:
+            self.runner.run(case, after_set_up)
+        finally:
+            if not self.runner.has_fixtures_left:
+                self._patches.close()
+
+    def end_fixtures(self) -> None:
+        """End what a failed test has left for the next."""
+        with self._patches, contextlib.suppress(Exception):
+            self.runner.tear_down()
 
     def runs(self, case: pytest.Function, arguments: dict[str, Any]) -> list[Run]:
         """The runs of a case's body: one, or one for each example of a property."""

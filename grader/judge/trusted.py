@@ -8,6 +8,7 @@ import tempfile
 import time
 import traceback
 import types
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -53,8 +54,8 @@ def is_plain(request: bytes, reply: bytes) -> bool:
 class CachedReference:
     """The reference's replies, worked out once per class, unless they involve an object."""
 
-    def __init__(self, send: Send) -> None:
-        self._send = send
+    def __init__(self, load: Callable[[], Send]) -> None:
+        self._load, self._send, self._has_objects = load, load(), False
         self._known: dict[bytes, tuple[bytes, float]] = {}
         self._seconds = 0.0
         self.runs = 0  # of the reference's code
@@ -65,8 +66,15 @@ class CachedReference:
             known = self._send(request), time.process_time() - started
             if is_plain(request, known[0]):
                 self._known[request] = known
+            else:
+                self._has_objects = True
         self._seconds += known[1]
         return known[0]
+
+    def start_afresh(self) -> None:
+        """Its classes may keep something, such as a count, as the student's do."""
+        if self._has_objects:
+            self._send, self._has_objects = self._load(), False
 
     def seconds(self) -> float:
         """The CPU time of all calls so far, as if none had been remembered."""

@@ -12,6 +12,7 @@ class Stop(enum.Enum):
     TOO_LARGE = "its result is over the limit of {} MB"
     OVER_LIMIT = "it went over the limit of {}"
     UNSENDABLE = "its result cannot be compared: {}"
+    LOST = "it needs an object that is gone"
     NOT_RUN = "the notebook could not be run to its end"
 
 

@@ -114,6 +114,74 @@ def test_a_failure_shows_the_call_that_a_shared_fixture_made(tmp_path):
     assert (failure["call"], failure["returned"]["text"]) == ("double([7])", "[15]")
 
 
+def test_tests_that_share_a_parametrized_fixture_run_in_pytest_s_order(tmp_path):
+    text = (
+        '@pytest.fixture(scope="module", params=[1, 7])\ndef box(request): return [request.param]\n'
+    )
+    text += a_test("fills", "box += student.double(box)", "student, box")
+    text += a_test("looks", "assert box[1:] == [2 * box[0]]", "student, box")
+    loops = "def double(items):\n    while items == [1]: pass\n" + DOUBLE.partition("\n")[2]
+    passes, _ = grade(tmp_path, {"double": text}, a=RIGHT, b=(WRONG_ON_7, TOTAL), c=(loops, TOTAL))
+    assert passes == {"a": [True, True], "b": [True, False], "c": [False, False]}
+
+
+def test_a_patch_lasts_as_long_as_its_fixture(tmp_path):
+    text = """
+@pytest.fixture(scope="module", autouse=True)
+def printed():
+    with pytest.MonkeyPatch.context() as patch:
+        lines = []
+        patch.setattr("builtins.print", lambda *words: lines.append(words))
+        yield lines
+"""
+    text += a_test("first", "assert student.double([1])")
+    text += a_test("second", "assert student.double([7]) and not printed", "student, printed")
+    prints = "def double(items):\n    if items == [7]: print(7)\n" + DOUBLE.partition("\n")[2]
+    passes, _ = grade(tmp_path, {"double": text}, a=RIGHT, b=(prints, TOTAL))
+    assert passes == {"a": [True, True], "b": [True, False]}
+
+
+def test_an_object_that_a_stop_has_lost_stands_for_no_other(tmp_path):
+    text = "kept = []\n" + a_test("keeps", "kept.append(student.double.watch([1]))")
+    text += a_test("stops", "assert student.double([0])")
+    text += a_test(
+        "uses", "assert student.double.watch([2]).value == [4] == kept[0].value * 0 + [4]"
+    )
+    exits = "def double(items):\n    if items == [0]: __import__('os')._exit(0)\n    return [4]"
+    passes, results = grade(tmp_path, {"double": text}, a=RIGHT, b=(exits, TOTAL))
+    assert passes == {"a": [True] * 3, "b": [True, False, False]}
+    lost = [failure["message"] for failure in failures(results["b"]) if failure["reason"] == "LOST"]
+    assert ["an earlier call that was stopped" in message for message in lost] == [True]
+
+
+def test_the_reference_s_objects_start_afresh_as_the_student_s_do(tmp_path):
+    counting = DOUBLE.replace(
+        "\n", "\n    CALLS.append(1)\n    if items == [0]: return len(CALLS)\n", 1
+    )
+    counting = f"CALLS = []\n{counting}"
+    body = "own, due = (side.double.watch([0]) for side in (student, reference))\n"
+    body += "assert own.value - due.value == student.double([0]) - 2 and due.value == 1"
+    tests = {"tests/hidden/toy/test_double.py": HEAD + a_test("it", body, "student, reference")}
+    own = {"solutions/toy/double.py": counting, "class/a.ipynb": (counting, TOTAL)}
+    write_course(tmp_path, tests | own | {"tests/hidden/toy/test_total.py": None})
+    run_grader("grade", "toy", "class", "--out", "out", cwd=tmp_path)
+    assert not failures(results_in(tmp_path / "out")["a"])
+
+
+def test_a_test_that_no_student_could_pass_is_refused(tmp_path):
+    """The reference has run beside the tests until then, where it writes to the file itself."""
+    writes = DOUBLE.replace(
+        "\n", "\n    if not isinstance(items, list): return items.write_text('x')\n", 1
+    )
+    body = f"path = __import__('pathlib').Path({str(tmp_path / 'file')!r}); path.write_text('')\n"
+    body += "assert student.double(path) and path.read_text() == 'x'"
+    files = {"tests/hidden/toy/test_double.py": HEAD + a_test("it", body), "class/a.ipynb": RIGHT}
+    write_course(tmp_path, files | {"solutions/toy/double.py": writes})
+    finished = run_grader("grade", "toy", "class", "--out", "out", cwd=tmp_path)
+    assert finished.returncode == 2
+    assert "fails test_it of double when it runs as a student's work" in finished.stderr
+
+
 def test_a_stop_costs_no_later_test_its_fixture(tmp_path):
     text = """
 @pytest.fixture

@@ -54,6 +54,9 @@ class NotebookJudge(Judge):
         tests = chain(*self.tests.values(), *map(dict.values, self._visible.values()))
         self._has_own_checks = any(check.is_own for test in tests for check in test.plan.checks)
 
+    def require_full_marks_for_the_reference(self) -> None:
+        """The solution has run as a student's. Whoever fails a test that it fails is flagged."""
+
     def _rehearse(self) -> limits.Needs:
         used = limits.Needs()
         measure = partial(used.measure, {*self._data, *self._private_data})
