@@ -112,7 +112,11 @@ def test_a_stopped_run_is_finished_by_the_same_command(unbroken):
     for stop in signal.SIGKILL, signal.SIGINT:
         saved = len(list(folder.glob("out/students/*/submission.json")))
         with subprocess.Popen(
-            command, cwd=folder, start_new_session=True, stderr=subprocess.PIPE
+            command,
+            cwd=folder,
+            start_new_session=True,
+            stderr=subprocess.PIPE,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # `&` ignores it
         ) as process:
             while len(list(folder.glob("out/students/*/submission.json"))) == saved:
                 assert process.poll() is None

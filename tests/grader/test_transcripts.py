@@ -150,8 +150,8 @@ def test_only_bodies_that_the_replies_decide_are_skipped(tmp_path):
         (failure,) = failures(graded[name])
         assert (failure["call"], failure["reason"]) == ("double([11])", reason)
     runs = (tmp_path / "runs").read_text().split()
-    rehearsals = 3
-    assert (runs.count("ran"), runs.count("timed")) == (rehearsals + 4, rehearsals + len(graded))
+    rehearsals, students = 3, len(graded) + 1  # the reference is one too
+    assert (runs.count("ran"), runs.count("timed")) == (rehearsals + 4, rehearsals + students)
 
 
 @pytest.mark.parametrize(
