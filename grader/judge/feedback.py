@@ -18,6 +18,8 @@ from grader.system.timer import TimeUp, cpu_limit
 
 # Explaining makes a bounded number of calls. Its limits, in `exercise_seconds`, only catch a hang.
 STUDENTS_SHARE, JUDGES_SHARE = 2, 10
+# A count of steps ends most endless loops. One that it cannot see, as in C, gets this much.
+SHARE_FOR_A_HANG = 1 / 4
 
 
 @dataclass
@@ -28,6 +30,8 @@ class Feedback:
     catalogue: Catalogue
     attempt: Attempt
     _examination: Examination | None = None
+    _deadline: float = 0  # on the student's clock
+    _is_cut_short: bool = False  # as it would be again
 
     def result(self) -> ExerciseResult:
         """The verdicts and the names of known mistakes, but nothing that the code itself said."""
@@ -54,7 +58,8 @@ class Feedback:
         )
         if attempt.is_worth_explaining:
             with self._within_limits():
-                result.diagnosis = self._diagnosis()
+                self._is_cut_short = attempt.was_stopped
+                result.diagnosis, self._is_cut_short = self._diagnosis(), False
         if attempt.failures and not result.diagnosis:
             result.behaviour = _behaviour(attempt)
         return result
@@ -70,7 +75,7 @@ class Feedback:
                     verdict.failure = shrink(scoring.suite, test, attempt.link, failure)
                 if verdict.failure is not failure:
                     scoring.causes.complete(attempt.exercise, verdict.failure)
-        if in_depth:
+        if in_depth and not self._is_cut_short:
             sources = {cell.label: cell.source for cell in scoring.notebook.cells}
             failed = [test for test, failure in attempt.outcomes if failure]
             result.clues = Clues()
@@ -101,12 +106,20 @@ class Feedback:
         scripts = [script for script in scripts if script[0].test in tests]
         self.scoring.server.start_afresh(attempt.set_up)
         names = self.scoring.assignment.exercises[attempt.exercise].defines
-        return Examination(Lab(WIRE, attempt.link.send), names, scripts, attempt.was_stopped)
+        send = self._send_briefly if attempt.was_stopped else attempt.link.send
+        return Examination(Lab(WIRE, send), names, scripts, attempt.was_stopped)
+
+    def _send_briefly(self, request: bytes) -> bytes:
+        server, limits = self.scoring.server, self.scoring.assignment.limits
+        left = self._deadline - server.seconds()
+        server.allow(min(left, SHARE_FOR_A_HANG * limits.exercise_seconds))
+        return self.attempt.link.send(request)
 
     @contextlib.contextmanager
     def _within_limits(self) -> Iterator[None]:
         """The student's replies may hold anything, so any error only cuts the explanation short."""
         seconds = self.scoring.assignment.limits.exercise_seconds
+        self._deadline = self.scoring.server.seconds() + STUDENTS_SHARE * seconds
         self.scoring.server.allow(STUDENTS_SHARE * seconds)
         with (
             contextlib.suppress(Stopped, TimeUp, Exception),

@@ -46,7 +46,9 @@ class Property:
 
     def __init__(self, test: Any, seed: int) -> None:
         self._seed = seed
-        self.examples: list[bytes] | None = None  # smallest first; None if it must run live
+        # Smallest first, and whether each is written out in the test. None if it must run live.
+        self.examples: dict[bytes, bool] | None = None
+        self._is_at_a_written_example = False
         self.use(test)
 
     def use(self, test: Any) -> None:
@@ -56,7 +58,7 @@ class Property:
 
     def record(self, fixtures: Arguments) -> None:
         """Run it under Hypothesis, against the reference, and keep its examples if they replay."""
-        recorded: dict[bytes, int] = {}
+        recorded: dict[bytes, int] = {}  # the size of each
 
         def keep(example: Arguments) -> None:
             frozen, size = b"", len(ascii(example))  # what `repr` escapes depends on the Python
@@ -66,17 +68,20 @@ class Property:
             recorded[frozen] = size
 
         self._search(fixtures, keep)
-        self.examples = sorted(recorded, key=recorded.__getitem__)
+        written = [*recorded][: len(getattr(self._test, "hypothesis_explicit_examples", ()))]
+        by_size = sorted(recorded, key=recorded.__getitem__)
+        self.examples = {example: example in written for example in by_size}
         try:
             for run in self.runs(fixtures):
                 run()
         except Exception:  # it draws as it goes, as with st.data()
-            self.examples = None
+            self.examples, self._is_at_a_written_example = None, False
 
     def runs(self, fixtures: Arguments) -> list[Callable[[], None]]:
         """One for each recorded example, or else one for them all."""
 
-        def replay(example: bytes) -> None:
+        def replay(example: bytes, is_written: bool) -> None:
+            self._is_at_a_written_example = is_written
             self._body(**fixtures, **pickle.loads(example))  # our own bytes, and a fresh copy
 
         def live() -> None:
@@ -87,11 +92,12 @@ class Property:
 
         if self.examples is None:
             return [live]
-        return [functools.partial(replay, example) for example in self.examples]
+        return [functools.partial(replay, *example) for example in self.examples.items()]
 
     def shrink(self, fixtures: Arguments, on_failure: Callable[[Exception], None]) -> None:
         """Look for smaller failing examples. Raises `Flaky` if the code has state."""
-        self._find_failures(fixtures, on_failure, SHRINK_RUNS)
+        if not self._is_at_a_written_example:  # Hypothesis would stop there, and shrink nothing
+            self._find_failures(fixtures, on_failure, SHRINK_RUNS)
 
     def _find_failures(
         self, fixtures: Arguments, on_failure: Callable[[Exception], None], runs_after_failure: int

@@ -35,7 +35,7 @@ Key = tuple[str, int]  # a case, and the number of one of its runs
 class Preparation(NamedTuple):
     """The slow part of a rehearsal, which can be kept."""
 
-    examples: dict[str, list[bytes] | None]  # of each property, by case
+    examples: dict[str, dict[bytes, bool] | None]  # of each property, by case
     footprints: list[Footprint]  # of a run in reverse order, and of one in the usual order after it
     may_skip: set[Key] | None  # the runs that read no clock; None if the tests have state
 
