@@ -8,6 +8,7 @@ from grader.checking.handles import Handle
 from grader.checking.notation import write_call
 from grader.checking.proxy import Exchange, Link
 from grader.checking.replay import (
+    NOTHING,
     Outcome,
     RecordedCall,
     Replay,
@@ -32,7 +33,7 @@ from grader.explaining.records import Clues, Excerpt, Step, Suspect
 from grader.inspection.faults import CONDITION
 from grader.inspection.slips import CONCLUSIVE, OF_TYPE
 from grader.protocol.codec import Codec, Send, kind_of
-from grader.protocol.messages import ArgumentsAfter, Call, Edits, Inspect, Returned, Slip
+from grader.protocol.messages import ArgumentsAfter, Call, Edits, Exhausted, Inspect, Returned, Slip
 
 MOST_STOPPED_CALLS = 4  # of code that loops for ever; the calls after them are not made
 MOST_SUSPECTS = 2
@@ -83,7 +84,7 @@ class Examination:
         for script in scripts:
             replies = lab.run(script).replies if may_loop else list(map(replay.reply, script))
             self.tried.append((script, replies))
-            stopped += any(self._outcome(reply).digest == "Exhausted" for reply in replies)
+            stopped += Exhausted in map(kind_of, replies)
             if stopped == MOST_STOPPED_CALLS:
                 break
         self.calls = [pair for script, replies in self.tried for pair in zip(script, replies)]
@@ -97,7 +98,10 @@ class Examination:
         self.slips: dict[str, str] = {}  # names and hints for the other calls, after `clues`
 
     def names(self, catalogue: Mapping[str, Symptoms]) -> list[str]:
-        outcomes = [self._outcome(reply) for _, reply in self.calls]
+        outcomes = [  # those of right calls play no part
+            self._outcome(reply) if index in self.to_name else NOTHING
+            for index, (_, reply) in enumerate(self.calls)
+        ]
         named = name_mistakes(outcomes, self.to_name, catalogue)
         self._explained = {self.calls[index][0].request for index in chain(*named.values())}
         return list(named)

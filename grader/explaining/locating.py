@@ -86,6 +86,8 @@ class Lab:
     def first_wrong(self, script: Script, replies: Sequence[bytes]) -> bytes | None:
         """The first of these replies that differs from the reference's."""
         for call, reply in zip(script, replies):
+            if reply == call.reply:
+                continue
             if outcome_of(self.codec, reply)[:2] != outcome_of(self.codec, call.reply)[:2]:
                 return reply
         return None
