@@ -65,7 +65,8 @@ class CaseRunner:
     def tear_down(self, keeping: pytest.Function | None = None) -> None:
         """End the fixtures that are left, apart from those that this case shares."""
         if holder := self._holder:
-            self._holder, self._holds = keeping and holder, self._holds and bool(keeping)
+            if keeping is None:
+                self._holder, self._holds = None, False
             holder.ihook.pytest_runtest_teardown(item=holder, nextitem=keeping)
 
     @pytest.hookimpl(tryfirst=True)

@@ -22,6 +22,7 @@ from grader.course.source import parse
 from grader.errors import UserError
 from grader.judge import fixtures
 from grader.judge.trusted import in_data_folder, place_of
+from grader.system.packages import modules_under
 
 # Each costs time for every test of every student, or holds state that ends with the session.
 _UNUSED_PLUGINS = """cacheprovider capture debugging doctest faulthandler junitxml logging pastebin
@@ -133,15 +134,6 @@ def collect(assignment: Assignment, hidden: bool, plugin: object) -> list[Test]:
             raise UserError(f"The exercise {exercise} has no tests. Write them in {path}.")
     order = list(assignment.exercises)
     return sorted(tests.values(), key=lambda test: (test.hidden, order.index(test.exercise)))
-
-
-def modules_under(folder: Path) -> dict[str, ModuleType]:
-    """The imported modules whose files lie in a folder."""
-    return {
-        name: module
-        for name, module in list(sys.modules.items())
-        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(f"{folder}/")
-    }
 
 
 def _require_all_collected(assignment: Assignment, hidden: bool, items: list[pytest.Item]) -> None:

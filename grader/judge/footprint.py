@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from grader.checking.replay import comparable, decode
-from grader.judge.collection import modules_under
 from grader.judge.trusted import is_plain
 from grader.protocol.codec import Send
 from grader.protocol.wire import WIRE
+from grader.system.packages import modules_under
 
 Footprint = Counter[int]  # the hash of each exchange with the reference, and of its case's name
 

@@ -7,16 +7,16 @@ import inspect
 import os
 import pickle
 import socket
-import sys
 import threading
 from collections.abc import Callable
 from typing import Any
 
-from grader.protocol.callee import Callee, Namespace, rebuild
+from grader.protocol.callee import Callee, rebuild
 from grader.protocol.codec import Send
 from grader.protocol.messages import CallReference, Raised, Returned
 from grader.protocol.plain import WireError
 from grader.protocol.wire import WIRE, frame, read_frame
+from grader.system.packages import modules_under
 
 REMEMBERED_CALLS = 64  # `max(pairs, key=lambda pair: count(ids)[pair])` repeats one call
 # A stand-in returns the type that the student's own function did, since their code may rely on it.
@@ -81,12 +81,7 @@ def _refill(container: object, content: Any) -> None:
 def _replace(callee: Callee, name: str, stand_in: Callable[..., Any]) -> None:
     """Rebind `name`, and every other global that holds the student's function."""
     theirs = callee.answers.get(name)
-    home = os.environ["HOME"]
-    own_modules: list[Namespace] = [
-        vars(module)
-        for module in list(sys.modules.values())
-        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(home)
-    ]
+    own_modules = map(vars, modules_under(os.environ["HOME"]).values())
     for namespace in [*callee.namespaces, *own_modules]:
         namespace.setdefault(name, stand_in)
         if theirs is not None:

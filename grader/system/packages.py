@@ -1,10 +1,12 @@
-"""What an assignment's `packages` consist of, as they are installed here."""
+"""Which files and modules belong to an assignment's `packages`, or to a folder."""
 
 import contextlib
 import importlib.metadata
 import re
+import sys
 from collections.abc import Iterable
 from pathlib import Path
+from types import ModuleType
 
 
 def package_paths(names: Iterable[str]) -> set[Path]:
@@ -28,3 +30,12 @@ def module_names(paths: Iterable[Path]) -> list[str]:
     """The names by which these top-level files and folders are imported."""
     names = {path.name.partition(".")[0] for path in paths}
     return sorted(filter(str.isidentifier, names))
+
+
+def modules_under(folder: Path | str) -> dict[str, ModuleType]:
+    """The imported modules whose files lie in a folder."""
+    return {
+        name: module
+        for name, module in list(sys.modules.items())
+        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(f"{folder}/")
+    }

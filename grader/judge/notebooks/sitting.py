@@ -21,7 +21,6 @@ class Sitting:
 
     def __init__(self, assignment: Assignment, layout: Layout, tests: list[Test], is_strict: bool):
         self.tests, self.is_strict = tests, is_strict
-        self.has_ended = False
         self.in_place: bool | None = None  # if None, only where a fork would lose a thread
         self.has_run_in_place = False
         self.outcomes: dict[Test, Outcome] = {}
@@ -44,9 +43,12 @@ class Sitting:
                 self._run_at_the_end(test, kernel)
             if kernel and measure:
                 measure(kernel)
-        self.has_ended = bool(kernel) and self.run.seconds_left > 0
         for test in self.tests:
             self.outcomes.setdefault(test, stopped(Stopped(Stop.NOT_RUN)))
+
+    @property
+    def has_ended(self) -> bool:
+        return self.run.has_ended and self.run.seconds_left > 0
 
     @property
     def failed(self) -> set[Test]:
