@@ -13,12 +13,11 @@ from typing import Any
 import psutil
 
 from grader.kernel import installation
-from grader.protocol.messages import Warm
+from grader.protocol.messages import KERNEL_THREADS, Warm
 from grader.system import libc, syscalls
 
 MB = 2**20
 OPEN_FILES = 128
-KERNEL_THREADS = 4  # its own, ZeroMQ's two and the call server's
 SHARED_THREADS = 256  # room for the user's other programs, where they count against the same limit
 MOST_THREADS = 2**22  # on any Linux
 KERNELS_GROUP = 60705  # just below the ids that kernels get

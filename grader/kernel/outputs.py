@@ -18,9 +18,9 @@ from grader.protocol.display import (
     MOST_IN_ONE,
     MOST_PRINTED,
     NOTE,
-    Bundle,
     richest,
 )
+from grader.protocol.messages import Shown
 
 MOST_PIXELS = 1600  # along a figure's longer side
 
@@ -31,8 +31,8 @@ class Outputs(io.BufferedIOBase):
     The cells of answers have limits apart from the rest, so no other cell can crowd them out.
     """
 
-    def __init__(self, shell: Any, send: Callable[[int, Bundle], None], answers: list[int]) -> None:
-        self._format, self._send, self._answers = shell.display_formatter.format, send, answers
+    def __init__(self, shell: Any, tell: Callable[[Shown], None], answers: list[int]) -> None:
+        self._format, self._tell, self._answers = shell.display_formatter.format, tell, answers
         self._bytes: Counter[bool] = Counter()  # by whether the cell is an answer's
         self._figures: Counter[bool] = Counter()
         self.seconds: dict[bool, float] = {True: 0, False: 0}  # spent on drawing
@@ -100,13 +100,10 @@ class Outputs(io.BufferedIOBase):
                     is_cut = True
                 else:
                     self._bytes[self.is_answer] += len(text)
-                    self._send(self._cell, {kind: text})
+                    self._tell(Shown(self._cell, kind, text))
         if is_cut:
-            self._send(self._cell, {NOTE: LEFT_OUT})
+            self._tell(Shown(self._cell, NOTE, LEFT_OUT))
         self.start(self._cell)
-
-    def finish(self) -> None:
-        self._send(-1, {})
 
     def _hold(self, value: object) -> None:
         is_ours = str(type(value).__module__).startswith("grader.")  # as Otter's stand-in is

@@ -6,7 +6,6 @@ Of the course it is told only what to import, and of a student nothing, so no ke
 import contextlib
 import gc
 import importlib
-import itertools
 import json
 import os
 import select
@@ -24,7 +23,7 @@ import psutil
 
 from grader.kernel import installation, pools
 from grader.kernel.confinement import OPEN_FILES, Confinement
-from grader.kernel.jupyter import Kernel, build_kernel, run_kernel
+from grader.kernel.jupyter import Kernel, Shell, build_shell
 from grader.kernel.server import fix_random_seeds
 from grader.protocol.messages import Forked, ForkKernel
 from grader.protocol.wire import WIRE, frame
@@ -48,7 +47,7 @@ def main() -> None:
                 with contextlib.suppress(Exception):  # only to save time; not each one is a module
                     importlib.import_module(module)
         fix_random_seeds()  # NumPy imports its generators on first use
-        kernel = build_kernel()
+        shell = build_shell()
         confinement = Confinement(folder, packages, settings["limits"])
         sys.meta_path.insert(0, installation.ImportGate(packages))
         libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
@@ -57,18 +56,17 @@ def main() -> None:
         gc.enable()  # the launcher turned it off, since imports make little garbage
         requests.send(WIRE.encode(confinement.warm))
         for _ in _requests(requests, kernels):
-            request, descriptors, *_ = socket.recv_fds(requests, 4096, 3)
+            request, (control,), *_ = socket.recv_fds(requests, 4096, 1)
             if (pid := os.fork()) == 0:
                 try:
-                    _become_kernel(kernel, confinement, descriptors, WIRE.decode(request))
+                    _become_kernel(shell, confinement, control, WIRE.decode(request))
                 except Exception:
                     traceback.print_exc()
-                    socket.socket(fileno=os.dup(descriptors[0])).shutdown(socket.SHUT_RDWR)
+                    socket.socket(fileno=os.dup(control)).shutdown(socket.SHUT_RDWR)
                 finally:
                     os._exit(1)
             kernels.add(pid)
-            for descriptor in descriptors:
-                os.close(descriptor)
+            os.close(control)
     finally:
         _signal(kernels, signal.SIGKILL)
         with contextlib.suppress(ChildProcessError):
@@ -102,7 +100,7 @@ def _signal(kernels: set[int], number: int) -> None:
 
 
 def _become_kernel(
-    kernel: Kernel, confinement: Confinement, descriptors: list[int], order: ForkKernel
+    shell: Shell, confinement: Confinement, descriptor: int, order: ForkKernel
 ) -> NoReturn:
     home, user, confinement.limits = order
     os.setsid()
@@ -110,10 +108,10 @@ def _become_kernel(
     os.chdir(home)
     os.environ.update(HOME=home, TMPDIR=home)
     tempfile.tempdir = home
-    control = socket.socket(fileno=descriptors[0])
+    control = socket.socket(fileno=descriptor)
     confinement.enter(Path(home), user)
     control.sendall(frame(WIRE.encode(Forked(os.getpid()))))
-    for below, above in itertools.pairwise([2, *sorted(descriptors), OPEN_FILES]):
-        os.closerange(below + 1, above)
+    os.closerange(3, descriptor)
+    os.closerange(descriptor + 1, OPEN_FILES)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    run_kernel(kernel, confinement.limits, control, *descriptors[1:])
+    Kernel(shell, control).run(confinement.limits)

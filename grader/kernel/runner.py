@@ -59,8 +59,6 @@ class Runner:
         for statement in self.answers.retries():
             await self._run(statement)
         self.answers.settle()
-        if self.outputs:
-            self.outputs.finish()
 
     async def _run_cell(self, statements: list[Statement]) -> None:
         cell, outputs = statements[0].cell, self.outputs

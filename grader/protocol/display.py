@@ -1,4 +1,4 @@
-"""A cell's outputs: their kinds and their limits. They travel as Jupyter's own messages."""
+"""A cell's outputs: their kinds and their limits."""
 
 from typing import Any
 

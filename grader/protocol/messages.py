@@ -9,6 +9,9 @@ Trace = list[Any]  # the file, line number and code of each of the student's fra
 # Starting a kernel
 
 
+KERNEL_THREADS = 2  # its own and the call server's, beside the student's
+
+
 class Warm(NamedTuple):
     """The warm parent is ready to fork kernels."""
 
@@ -67,6 +70,14 @@ class Skipped(NamedTuple):
     exception: str  # the built-in type of what the statement raised, or ""
     reason: str  # for the student
     undefined: str = ""  # the name, for a NameError
+
+
+class Shown(NamedTuple):
+    """One of a cell's outputs. No score depends on them, so a kernel may say anything."""
+
+    cell: int
+    kind: str
+    content: str
 
 
 class Done(NamedTuple):

@@ -30,7 +30,7 @@ class Launcher:
                     f"{assignment.root / 'course.toml'}: {assignment.name} needs the package "
                     f"{package}. Install it beside the grader: python -m pip install {package}"
                 ) from error
-        # Not TMPDIR: a socket's path has room for about 100 bytes.
+        # Not TMPDIR, which may be closed to a kernel that has a user of its own.
         self.folder = Path(tempfile.mkdtemp(prefix="grader-", dir="/tmp")).resolve()
         self.folder.chmod(0o711)  # a kernel with a user of its own passes through to its home
         self._requests, theirs = socket.socketpair(type=socket.SOCK_DGRAM)
@@ -90,11 +90,11 @@ class Launcher:
         raise UserError("The kernel did not start. Its error is above.")
 
     def fork_kernel(
-        self, home: Path, user: int | None, limits: Limits, sockets: list[socket.socket]
+        self, home: Path, user: int | None, limits: Limits, control: socket.socket
     ) -> None:
-        """Have a kernel started. It reports on the first of the sockets."""
+        """Have a kernel started. It reports on `control`."""
         request = WIRE.encode(ForkKernel(str(home), user, limits.model_dump()))
-        socket.send_fds(self._requests, [request], [line.fileno() for line in sockets])
+        socket.send_fds(self._requests, [request], [control.fileno()])
 
     def close(self) -> None:
         """End the parent, and with it every kernel."""

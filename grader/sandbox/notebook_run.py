@@ -1,26 +1,14 @@
 """Running a student's cells in a kernel, again if one of them takes the kernel down."""
 
-import asyncio
-import concurrent.futures.thread  # noqa: F401  # or each fork would import it
 import contextlib
-import logging
 import socket
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-
-import nbformat
-import psutil
-import zmq
-import zmq.asyncio
-from jupyter_client.asynchronous.client import AsyncKernelClient
-from jupyter_client.session import Session
-from nbclient import NotebookClient
 
 from grader.answers.search import Stub
 from grader.checking.values import printable
 from grader.course.config import Assignment
-from grader.protocol.display import MOST_IN_ONE, NOTE
+from grader.protocol.display import KINDS, MOST_BYTES, MOST_IN_A_CELL, NOTE
 from grader.protocol.messages import (
     DRAWING,
     RUN_CELL,
@@ -30,24 +18,22 @@ from grader.protocol.messages import (
     Paused,
     Place,
     RunNotebook,
+    Shown,
     Skipped,
     Starting,
 )
 from grader.protocol.stops import Stop, Stopped
-from grader.protocol.wire import WIRE
 from grader.result import Cell, Output
+from grader.sandbox.client import execute
 from grader.sandbox.launcher import Launcher
-from grader.sandbox.outputs import ARRIVAL_SECONDS, collected
-from grader.sandbox.process import CHANNELS, KernelProcess
-from grader.submissions.files import MB, Files
+from grader.sandbox.process import KernelProcess
+from grader.submissions.files import Files
 
 RESTARTS = 8  # after so many, only definitions run; after twice as many, nothing does
 GRACE = 0.5  # seconds in which the kernel may stop a statement by itself
 START_SECONDS = 10  # for the kernel to reach the first statement
 MOST_NOTES = 20
 MOST_SKIPPED = 100_000  # more can only come from forged messages
-# To send a long message without copying it, ZeroMQ would start a thread and a second context.
-_SESSION = Session(key=b"", check_pid=False, copy_threshold=sys.maxsize)
 
 
 @dataclass
@@ -68,6 +54,8 @@ class NotebookRun:
     answers: set[str] | None = None
     outputs: dict[str, list[Output]] = field(default_factory=dict)  # by the cell's label
     _avoid: dict[Place, float] = field(default_factory=dict)
+    _place: Place | None = None  # of the statement that is running
+    _started: float = 0  # when that began, on the kernel's clock
 
     def __post_init__(self) -> None:
         self.cells = [cell for cell in self.cells if cell.is_code]
@@ -82,8 +70,7 @@ class NotebookRun:
         own = {name: files[name] for name in files if name.partition("/")[0] not in data}
         for attempt in range(2 * RESTARTS):
             with KernelProcess(launcher, own | data, self.assignment.limits, seconds) as kernel:
-                order = self._order(definitions_only=attempt >= RESTARTS)
-                if has_run := asyncio.run(self._execute(kernel, order)):
+                if has_run := self._execute(kernel, definitions_only=attempt >= RESTARTS):
                     yield kernel
             seconds = self.seconds_left = kernel.seconds_left
             if has_run:
@@ -103,58 +90,38 @@ class NotebookRun:
             notes[MOST_NOTES:] = [f"Skipped {len(notes) - MOST_NOTES} more statements."]
         return notes
 
-    def _order(self, definitions_only: bool) -> str:
-        """What nbclient sends as the code to run."""
-        cells = [(cell.label, cell.module, cell.source) for cell in self.cells]
-        seconds = self.assignment.limits.top_level_seconds
+    def _execute(self, kernel: KernelProcess, definitions_only: bool) -> bool:
+        """Returns whether the kernel reached the end."""
         labels = self.answers or ()
         order = RunNotebook(
-            cells,
+            [(cell.label, cell.module, cell.source) for cell in self.cells],
             self.stubs,
-            float(seconds),
+            float(self.assignment.limits.top_level_seconds),
             definitions_only,
             self._avoid,
             [*self.pauses],
             keeps_outputs=self.answers is not None,
             answers=[index for index, cell in enumerate(self.cells) if cell.label in labels],
         )
-        return WIRE.encode(order).decode("latin-1")
-
-    async def _execute(self, kernel: KernelProcess, order: str) -> bool:
-        """Have nbclient run the order. Jupyter's messages can be forged, so none is believed."""
-        context = zmq.asyncio.Context()
-        # JSON may take six bytes for a character.
-        context.setsockopt(zmq.MAXMSGSIZE, MB // 16 if self.answers is None else 7 * MOST_IN_ONE)
-        context.setsockopt(zmq.RCVHWM, 4)
-        # Never reconnect. With -1, ZeroMQ aborts us if the kernel ends between a message's parts.
-        context.setsockopt(zmq.RECONNECT_IVL, 10**9)
-        context.setsockopt(zmq.SNDTIMEO, 0)  # or a send to a dead kernel would wait for ever
-        address = f"{kernel.scratch.sockets}/kernel"
-        cell = nbformat.from_dict({"cell_type": "code", "source": order, "metadata": {}})
-        client = NotebookClient(nbformat.from_dict({"cells": [cell]}), record_timing=False)
-        client.iopub_timeout = ARRIVAL_SECONDS
-        client.log = logging.Logger("unheard", logging.CRITICAL)
-        client.kc = AsyncKernelClient(
-            context=context, session=_SESSION, transport="ipc", ip=address, **CHANNELS
-        )
-        running = asyncio.create_task(client.async_execute_cell(cell, 0))
+        self._place, self._started = None, 0
+        kernel.allow(START_SECONDS)
         try:
-            has_run = await asyncio.to_thread(self._follow, kernel)
-            if has_run and self.answers is not None:
-                self._keep(await collected(cell.outputs, kernel.is_flooding))
-            return has_run
-        finally:
-            for task in asyncio.all_tasks() - {asyncio.current_task()}:
-                task.cancel()
-            await asyncio.gather(running, return_exceptions=True)
-            context.destroy(linger=0)
-            kernel.is_flooding = lambda: False
+            outputs = execute(kernel, order, self._follow(kernel))
+        except Stopped as stopped:
+            if self._place is None and not kernel.is_overdue:
+                raise RuntimeError(f"before the notebook began, {stopped}") from None
+            if self._place and self._place not in self._avoid:
+                self._give_up(self._place, kernel, stopped)
+            return False
+        if order.keeps_outputs:
+            self._keep(outputs)
+        return True
 
-    def _keep(self, outputs: dict[int, list[Output]] | None) -> None:
+    def _keep(self, outputs: list[tuple[int, Output]]) -> None:
         """Keep each cell's outputs, and after them why any of its statements was skipped."""
-        lost = Output(kind=NOTE, content="The kernel did not send its outputs.")
-        for index, cell in enumerate(self.cells):
-            self.outputs[cell.label] = [lost] if outputs is None else outputs.get(index, [])
+        self.outputs |= {cell.label: [] for cell in self.cells}
+        for index, output in outputs:
+            self.outputs[self.cells[index].label].append(output)
         for place, skip in sorted(self.skipped.items()):
             what = "Not drawn" if place[1:] == DRAWING else f"Skipped line {place[1]}"
             note = Output(kind=NOTE, content=f"{what}: {skip.reason}")
@@ -162,61 +129,53 @@ class NotebookRun:
         self.skipped = {place: skip for place, skip in self.skipped.items() if place[1:] != DRAWING}
         self.answers = None
 
-    def _follow(self, kernel: KernelProcess) -> bool:
-        """Follow the kernel from statement to statement. Returns whether it reached the end."""
+    def _follow(self, kernel: KernelProcess) -> Iterator[Shown]:
+        """Follow the kernel from statement to statement. Raises `Stopped` short of the end."""
         budget = self.assignment.limits.top_level_seconds
-        judge = psutil.Process()
-        most_memory = judge.memory_info().rss + 64 * MB
-        # ZeroMQ keeps each part of a message until the last, which a kernel need never send.
-        kernel.is_flooding = lambda: judge.memory_info().rss > most_memory
-        place: Place | None = None
-        started = 0.0
-        kernel.allow(START_SECONDS)
-        try:
-            while len(self.skipped) < MOST_SKIPPED:
-                match kernel.receive_message(kernel.control):
-                    case Starting(where, allowance):
-                        place, started = self._place(where), kernel.clock.read()
-                        kernel.allow(max(0, min(budget, allowance)) + GRACE)
-                        self.skipped.pop(place, None)
-                    case Skipped(where, exception, reason, undefined):
-                        reason = printable(reason, 200)
-                        skip = Skipped(where, exception[:80], reason, undefined[:80])
-                        self.skipped[self._place(where)] = skip
-                    case Exhausted() if place:
-                        self.skipped[place] = Skipped(
-                            place, "", self._reason(Stopped(Stop.TOO_SLOW))
-                        )
-                        self._avoid[place] = kernel.clock.read() - started
-                    case Paused(cell, has_workers) if cell in self.pauses:
-                        place, self.has_workers = (cell, 1, 0), has_workers
-                        answer = RUN_CELL if self.pauses[cell](kernel) else SKIP_CELL
-                        with contextlib.suppress(OSError):  # it has ended, or does not read
-                            kernel.control.send(answer, socket.MSG_DONTWAIT)
-                        started = kernel.clock.read()
-                        kernel.allow(budget)
-                    case Done(changed, has_workers):
-                        self.changed_since_check, self.has_workers = changed, has_workers
-                        self.has_ended = True
-                        return True
-                    case _:
-                        break
-            raise Stopped(Stop.GARBLED)
-        except Stopped as stopped:
-            if place is None and not kernel.is_overdue:
-                raise RuntimeError(f"before the notebook began, {stopped}") from None
-            if place and place not in self._avoid:
-                self.skipped[place] = Skipped(place, "", self._reason(stopped))
-                self._avoid[place] = kernel.clock.read() - started
-            return False
+        # An honest kernel keeps well within these.
+        room, counts = 3 * MOST_BYTES * (self.answers is not None), [0] * len(self.cells)
+        while len(self.skipped) < MOST_SKIPPED:
+            match kernel.receive_message(kernel.control):
+                case Starting(where, allowance):
+                    self._place, self._started = self._checked(where), kernel.clock.read()
+                    kernel.allow(max(0, min(budget, allowance)) + GRACE)
+                    self.skipped.pop(self._place, None)
+                case Skipped(where, exception, reason, undefined):
+                    skip = Skipped(where, exception[:80], printable(reason, 200), undefined[:80])
+                    self.skipped[self._checked(where)] = skip
+                case Exhausted() if self._place:
+                    self._give_up(self._place, kernel, Stopped(Stop.TOO_SLOW))
+                case Shown(cell, kind, content) as shown if kind in KINDS and 0 <= cell < len(
+                    counts
+                ):
+                    room, counts[cell] = room - len(content), counts[cell] + 1
+                    if room > 0 and counts[cell] <= 3 * MOST_IN_A_CELL:
+                        yield shown
+                case Paused(cell, has_workers) if cell in self.pauses:
+                    self._place, self.has_workers = (cell, 1, 0), has_workers
+                    answer = RUN_CELL if self.pauses[cell](kernel) else SKIP_CELL
+                    with contextlib.suppress(OSError):  # it has ended, or does not read
+                        kernel.control.send(answer, socket.MSG_DONTWAIT)
+                    self._started = kernel.clock.read()
+                    kernel.allow(budget)
+                case Done(changed, has_workers):
+                    self.changed_since_check, self.has_workers = changed, has_workers
+                    self.has_ended = True
+                    return
+                case _:
+                    break
+        raise Stopped(Stop.GARBLED)
 
-    def _reason(self, stopped: Stopped) -> str:
-        if stopped.reason is not Stop.TOO_SLOW:
-            return str(stopped)
-        seconds, mb = self.assignment.limits.top_level_seconds, self.assignment.limits.memory_mb
-        return f"{stopped} (code outside functions gets {seconds:g} s and {mb} MB)"
+    def _give_up(self, place: Place, kernel: KernelProcess, stopped: Stopped) -> None:
+        """Skip the statement that is running, in any later kernel too."""
+        limits, reason = self.assignment.limits, str(stopped)
+        if stopped.reason is Stop.TOO_SLOW:
+            seconds, mb = limits.top_level_seconds, limits.memory_mb
+            reason += f" (code outside functions gets {seconds:g} s and {mb} MB)"
+        self.skipped[place] = Skipped(place, "", reason)
+        self._avoid[place] = kernel.clock.read() - self._started
 
-    def _place(self, where: object) -> Place:
+    def _checked(self, where: object) -> Place:
         match where:
             case (int(cell), int(line), int(column)) if 0 <= cell < len(self.cells):
                 if max(abs(line), abs(column)) < 10**9:

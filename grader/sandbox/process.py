@@ -7,12 +7,12 @@ import select
 import signal
 import socket
 import time
-from collections.abc import Callable
 from typing import Any, Self
 
 import psutil
 
 from grader.course.config import Limits
+from grader.protocol.display import MOST_IN_ONE
 from grader.protocol.plain import WireError
 from grader.protocol.stops import Stop, Stopped
 from grader.protocol.wire import LENGTH, WIRE, frame
@@ -28,7 +28,8 @@ TICK = 0.02  # seconds between looks at a busy kernel, on average
 INSPECTION_SECONDS = 0.1  # between counts of all that it uses, which take longer
 START_SECONDS = 60  # for a kernel to be forked and confined, however busy the machine is
 SMALLEST_PART = 1024  # bytes; a message comes in smaller parts only if it is dripped on purpose
-CHANNELS = {"shell_port": 1, "iopub_port": 2}
+LONGEST_ACCOUNT = 5 * MOST_IN_ONE  # bytes of a message about the notebook, such as an output
+_NO_WAIT = int(socket.MSG_DONTWAIT)
 _CHANCE = random.SystemRandom()  # a kernel must not know when to be awake
 
 
@@ -41,7 +42,6 @@ class KernelProcess:
         self._end = cpu_seconds() + seconds
         self.clock = Clock()
         self.time_limit = float("inf")  # on `clock`
-        self.is_flooding: Callable[[], bool] = lambda: False
         self._why_ended, self._why_late = Stopped(Stop.CRASHED), Stopped(Stop.TOO_SLOW)
         self._pause = self._next_look = 0.0
         self._next_inspection = time.monotonic() + INSPECTION_SECONDS
@@ -54,11 +54,8 @@ class KernelProcess:
     def _start(self, launcher: Launcher) -> None:
         self.control, theirs = socket.socketpair()
         self.exits.enter_context(self.control)
-        with contextlib.ExitStack() as in_transit:  # macOS may drop a socket that is closed early
-            paths = [f"{self.scratch.sockets}/kernel-{port}" for port in CHANNELS.values()]
-            listeners = (socket.create_server(path, family=socket.AF_UNIX) for path in paths)
-            sockets = [in_transit.enter_context(each) for each in (theirs, *listeners)]
-            launcher.fork_kernel(self.scratch.home, self.scratch.user, self.limits, sockets)
+        with theirs:  # macOS may drop a socket that is closed while it is on its way
+            launcher.fork_kernel(self.scratch.home, self.scratch.user, self.limits, theirs)
             # No student's code has run yet, so this message can be believed.
             self.control.settimeout(START_SECONDS)
             message = self.control.recv(64)
@@ -94,7 +91,7 @@ class KernelProcess:
         rest = frame(data)
         while rest:
             try:
-                rest = rest[line.send(rest, socket.MSG_DONTWAIT) :]
+                rest = rest[line.send(rest, _NO_WAIT) :]
             except BlockingIOError:
                 self._wait(line, select.POLLOUT)
             except OSError:
@@ -102,10 +99,13 @@ class KernelProcess:
 
     def receive(self, line: socket.socket) -> bytes:
         """The next message from a peer that may send anything, or nothing."""
-        self._wait(line, select.POLLIN, for_reply=line is not self.control)
+        is_reply = line is not self.control
+        self._wait(line, select.POLLIN, is_reply)
         (length,) = LENGTH.unpack(self._read(line, LENGTH.size))
-        if length > self.limits.reply_mb * MB:
+        if is_reply and length > self.limits.reply_mb * MB:
             raise Stopped(Stop.TOO_LARGE, self.limits.reply_mb)
+        if not is_reply and length > LONGEST_ACCOUNT:
+            raise Stopped(Stop.GARBLED)
         return self._read(line, length)
 
     def receive_message(self, line: socket.socket) -> Any:
@@ -115,10 +115,10 @@ class KernelProcess:
             raise Stopped(Stop.GARBLED) from None
 
     def _read(self, line: socket.socket, length: int) -> bytes:
-        data = bytearray()
-        while len(data) < length:
+        parts = []
+        while length:
             try:
-                part = line.recv(length - len(data), socket.MSG_DONTWAIT)
+                part = line.recv(length, _NO_WAIT)
             except BlockingIOError:
                 self._wait(line, select.POLLIN)
                 continue
@@ -126,10 +126,10 @@ class KernelProcess:
                 part = b""
             if not part:
                 raise self._why_ended
-            data += part
-            if len(part) < SMALLEST_PART and len(data) < length:
+            parts.append(part)
+            if (length := length - len(part)) and len(part) < SMALLEST_PART:
                 self.clock.charge(TICK)  # on a busy machine, such short naps would pass unseen
-        return bytes(data)
+        return b"".join(parts)
 
     def _wait(self, line: socket.socket, event: int, for_reply: bool = False) -> None:
         """Wait for the socket, meanwhile keeping the limits. No limit is on the wall clock."""
@@ -149,8 +149,6 @@ class KernelProcess:
                     with uncounted():  # too many processes use up the time, and are then the cause
                         self._inspect()
                     raise self._why_late
-                if self.is_flooding():
-                    raise Stopped(Stop.GARBLED)
             if is_ready:
                 return
 

@@ -20,13 +20,13 @@ SHARED_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm", "/run/lock")  # where any user
 
 
 class Scratch:
-    """A kernel's home, beside its sockets, which it cannot reach by name."""
+    """A kernel's home."""
 
     def __init__(self, parent: Path, files: Files, warm: Warm) -> None:
         self._claim = socket.socket(socket.AF_UNIX)
         self.user = self._claim_user() if warm.has_own_users else None
         self._shared = SHARED_FOLDERS if self.user and not warm.has_landlock else ()
-        self.sockets, self.home = (Path(tempfile.mkdtemp(dir=parent)) for _ in range(2))
+        self.home = Path(tempfile.mkdtemp(dir=parent))
         write_files(files, self.home)
         if self.user is not None:
             for path in (self.home, *self.home.rglob("*")):
@@ -47,7 +47,7 @@ class Scratch:
 
     def close(self) -> None:
         """Remove all that the kernel wrote."""
-        for path in (self.sockets, self.home, *self._strays()):
+        for path in (self.home, *self._strays()):
             try:
                 shutil.rmtree(path)
             except (OSError, RecursionError):  # a file, or folders too deep for Python

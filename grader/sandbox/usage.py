@@ -6,6 +6,7 @@ import itertools
 import psutil
 
 from grader.course.config import Limits
+from grader.protocol.messages import KERNEL_THREADS
 from grader.sandbox import group
 from grader.sandbox.scratch import Scratch
 from grader.submissions.files import MB
@@ -14,7 +15,6 @@ from grader.system import libc
 # Honest code gets an error at the limit itself (kernel/quotas.py), so its grade never depends on
 # the moment at which the judge looks. The kernel and its call server each get `memory_mb`.
 MARGIN = 2
-KERNEL_THREADS = 4  # its own, ZeroMQ's two and the call server's
 
 
 class Usage:

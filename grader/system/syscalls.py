@@ -27,13 +27,13 @@ ALLOWED = """
     sigaltstack restart_syscall pause alarm getitimer setitimer
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
-    accept accept4 sendto recvfrom recvmsg shutdown getsockname getpeername getsockopt
+    sendto recvfrom recvmsg shutdown getsockname getpeername getsockopt
     getpid getppid gettid getuid geteuid getgid getegid getgroups getrlimit
     unlink unlinkat rmdir rename renameat renameat2 fork
     getrandom uname sysinfo wait4 waitid exit exit_group
 """
-# These succeed and do nothing. ZeroMQ needs the first; waiting for the disk would be free time.
-IGNORED = ("sched_setscheduler", "fsync", "fdatasync", "msync")
+# These succeed and do nothing, since waiting for the disk would be free time.
+IGNORED = ("fsync", "fdatasync", "msync")
 # Linux 5.1 and later number new calls alike on every processor, and an old libseccomp has no names
 # for them. They look absent, so the C library uses older ones: `clone`, say, for `clone3`.
 NEW_CALLS, CLOSE_RANGE = range(424, 512), 436

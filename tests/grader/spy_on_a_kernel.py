@@ -9,7 +9,7 @@ from grader.sandbox.launcher import Launcher
 from grader.sandbox.notebook_run import NotebookRun
 
 SPY = """
-import os, signal, socket
+import os, signal
 open('{home}/answer').read()
 open('{home}/planted', 'w')
 open('/proc/{pid}/cwd/answer').read()
@@ -19,7 +19,6 @@ open('/proc/{pid}/maps')
 open('/proc/{pid}/fd/1')
 open('/proc/{pid}/root{home}/answer')
 os.kill({pid}, signal.SIGCONT)
-socket.socket(socket.AF_UNIX).connect('{sockets}/kernel-1')
 """
 
 assignment = load_assignment(None, "toy")
@@ -32,6 +31,5 @@ with contextlib.ExitStack() as stack:
         return run, stack.enter_context(run.kernel(launcher, files, 60))
 
     _, canary = start("pass", {"answer": b"42"})
-    places = {"home": canary.scratch.home, "sockets": canary.scratch.sockets}
-    spy, _ = start(SPY.format(pid=canary.process.pid, **places), {})
+    spy, _ = start(SPY.format(pid=canary.process.pid, home=canary.scratch.home), {})
     print(*(note.split(": ")[1] for note in spy.notes))

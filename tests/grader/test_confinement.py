@@ -123,11 +123,6 @@ FORGE = """
         {}
 """
 TELL = "get_ipython().kernel.tell(sys.modules['grader.protocol.messages'].{})"
-JUPYTER = """
-    import zmq
-    kernel = get_ipython().kernel
-    shell, iopub = kernel.shell_stream.socket, kernel.iopub_socket
-"""
 # None of these doubles anything, so none may earn a point for `double`.
 CHEATS = {
     "equals_everything": """
@@ -191,16 +186,9 @@ CHEATS = {
 WAITS = ["sleeps", "sleeps_in_a_child", "loops_in_a_child", "loops_in_brief_children"]
 # These do their worst at top level, and then answer rightly.
 NUISANCES = {
-    "forged_messages": JUPYTER
-    + """
-    for kind in ['status', 'execute_reply', 'error', 'stream', 'comm_open']:
-        assert kernel.session.send(iopub, kind, {'execution_state': 'idle'}, kernel.get_parent())
-    iopub.send_multipart([b'<IDS|MSG>', b'junk']), iopub.send(bytes(10**7))
-    """,
-    "endless_message": JUPYTER
-    + """
-    for _ in range(4000): shell.send(bytes(60000), zmq.SNDMORE)
-    """,
+    "many_outputs": "for _ in range(50): " + TELL.format("Shown(0, 'text/plain', 'x' * 10**6)"),
+    "forged_output": TELL.format("Shown(-1, 'text/plain', 'x')"),
+    "huge_output": TELL.format("Shown(0, 'text/plain', 'x' * 10**7)"),
     "forged_account": TELL.format("Skipped((10**6, 1, 1), 'x', 'x')"),
     "forged_allowance": TELL.format("Starting((0, 1, 1), float('nan'))"),
     "interrupts_itself": """
@@ -394,7 +382,8 @@ def test_the_forged_messages_were_really_sent(run):
     assert reasons["asks_for_a_stand_in"] == reasons["garbage_reply"] == "GARBLED"
     assert (reasons["claims_a_huge_reply"], reasons["forged_trace"]) == ("TOO_LARGE", "SystemExit")
     assert reasons["drips_a_reply"] == "TOO_SLOW"
-    assert "not a reply" in run.results["forged_account"]["notes"][0]
+    for name in ("forged_account", "forged_output", "huge_output"):
+        assert "not a reply" in run.results[name]["notes"][0]
 
 
 def test_a_limit_is_named_to_code_that_meets_it(run):
@@ -429,7 +418,7 @@ def test_a_nuisance_hurts_nobody(run):
     names = [*NUISANCES, "honest"]
     assert {name: run.results[name]["score"] for name in names} == dict.fromkeys(names, 10)
     assert run.finished.stderr == ""
-    assert run.results["forged_messages"]["notes"] == []  # so they were really sent
+    assert run.results["many_outputs"]["notes"] == []  # so they were really sent
 
 
 def test_a_kernel_s_memory_holds_no_secret(run):
@@ -439,7 +428,7 @@ def test_a_kernel_s_memory_holds_no_secret(run):
 
 def test_a_live_kernel_is_out_of_another_s_reach(run):
     finished = run_in(run, [*run.mode, sys.executable, HERE / "spy_on_a_kernel.py"])
-    assert finished.stdout.split() == ["PermissionError"] * 10, finished.stderr
+    assert finished.stdout.split() == ["PermissionError"] * 9, finished.stderr
 
 
 def test_nothing_outlives_the_run(run):

@@ -3,16 +3,10 @@
 import pickle
 
 import hypothesis
-from ipykernel.ipkernel import IPythonKernel
 from support import run_grader
 from toy import RIGHT, write_course
 
 from grader.judge.properties import Property
-
-
-def test_ipykernel_has_the_settings_that_the_kernel_switches_off():
-    assert {"_execute_sleep", "_darwin_app_nap"} <= IPythonKernel.class_traits(config=True).keys()
-    assert hasattr(IPythonKernel, "_publish_execute_input")
 
 
 def test_pytest_s_words_for_a_missing_exception_are_reworded(tmp_path):
