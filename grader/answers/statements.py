@@ -72,6 +72,15 @@ def imported_names(node: ast.stmt) -> list[str]:
     return [alias.asname or alias.name.partition(".")[0] for alias in aliases]
 
 
+def imported_modules(tree: ast.AST) -> Iterator[str]:
+    """What is imported anywhere in some code: "os.path" for `from os.path import join`."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom):
+            yield node.module or ""
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
 def defined_name(node: ast.stmt) -> str | None:
     """The name that a `def`, a `class` or a simple assignment binds."""
     match node:

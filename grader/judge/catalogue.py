@@ -1,6 +1,7 @@
 """The calls that each exercise's tests make, and how the course's known mistakes answer them."""
 
 import contextlib
+import functools
 import io
 from collections.abc import Mapping
 
@@ -25,7 +26,8 @@ class Catalogue:
     ) -> None:
         self.assignment, self._calls, self._cache = assignment, calls, cache
         self.mistakes = cache.remember(("mistakes", assignment.root), self._read_mistakes)
-        self._scripts: dict[str, list[Script]] = {}
+        self.scripts = functools.cache(self._scripts)
+        self.symptoms = functools.cache(self._symptoms)
 
     def _read_mistakes(self) -> dict[str, Variant]:
         mistakes = {mistake.name: mistake for mistake in variants(self.assignment, "mistakes")}
@@ -33,14 +35,11 @@ class Catalogue:
             trusted.load(self.assignment, mistake)  # compiles it for all forks, and reports errors
         return mistakes
 
-    def scripts(self, exercise: str, small: bool) -> list[Script]:
-        if exercise not in self._scripts:
-            self._scripts[exercise] = as_scripts(WIRE, self._calls.get(exercise, []))
-        return [
-            script for script in self._scripts[exercise] if not small or size_of(script) <= SMALL
-        ]
+    def _scripts(self, exercise: str, small: bool) -> list[Script]:
+        scripts = as_scripts(WIRE, self._calls.get(exercise, []))
+        return [script for script in scripts if not small or size_of(script) <= SMALL]
 
-    def symptoms(self, exercise: str, small: bool) -> Mapping[str, Symptoms]:
+    def _symptoms(self, exercise: str, small: bool) -> Mapping[str, Symptoms]:
         scripts = self.scripts(exercise, small)
         # A test with random inputs makes other calls in each run.
         calls = hash(tuple((call.request, call.reply) for script in scripts for call in script))

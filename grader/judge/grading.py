@@ -24,6 +24,7 @@ from grader.judge.forks import count_cores, in_forks
 from grader.judge.rehearsal import rehearse
 from grader.judge.scoring import Attempt, Scoring
 from grader.judge.suite import Suite
+from grader.judge.variables import Variables
 from grader.result import ExerciseResult, Result, Status, exact
 from grader.sandbox.calls import CallServer
 from grader.sandbox.launcher import Launcher
@@ -32,6 +33,7 @@ from grader.sandbox.probe import require_confinement
 from grader.submissions.by_hand import HandMarked
 from grader.submissions.files import Files
 from grader.submissions.work import choose_work, without_the_course
+from grader.system.timer import TimeUp
 
 # A fork that computes, or does nothing at all, for so long is stuck, and is killed.
 DEADLINES_BEFORE_KILL, REPORTING_SECONDS = 2, 60
@@ -56,6 +58,7 @@ class Judge:
         self.stubs = read_stubs(assignment)
         self.suite = Suite(assignment, self.stubs, hidden)
         self.catalogue = Catalogue(assignment, rehearse(self.suite, cache), cache)
+        self._variables = Variables(assignment.root / "tests") if self.suite.is_stateless else None
         self._cache, self.secrets = cache, [cache.folder]
         self.max_score = sum(test.points for test in self.suite.tests)
         self.by_hand = HandMarked(assignment, wanted=hidden)
@@ -124,7 +127,7 @@ class Judge:
 
     def _is_as_new(self) -> bool:
         """Whether this fork may grade another student, which saves a quarter of the time."""
-        return self._left_no_trace and time.process_time() < FORK_SECONDS
+        return self._left_no_trace and not TimeUp.has_struck and time.process_time() < FORK_SECONDS
 
     def _grade(self, student: str, files: Files, chosen: str | None) -> Result:
         seconds = self.assignment.limits.submission_seconds
@@ -153,7 +156,11 @@ class Judge:
             result.concerns.append("No exercise is answered. Is it the untouched handout?")
         # A run in which all passes is like the rehearsal, which showed that the tests keep nothing.
         is_like_rehearsal = not scoring.has_failed and self.suite.reference.runs == reference_runs
-        self._left_no_trace = self.suite.is_stateless and is_like_rehearsal
+        if variables := self._variables:
+            self.suite.end_fixtures()
+            self._left_no_trace = is_like_rehearsal or (
+                variables.are_all_the_state and variables.are_unchanged()
+            )
         return result
 
     def _test(

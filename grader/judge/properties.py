@@ -48,7 +48,6 @@ class Property:
         self._seed = seed
         # Smallest first, and whether each is written out in the test. None if it must run live.
         self.examples: dict[bytes, bool] | None = None
-        self._is_at_a_written_example = False
         self.use(test)
 
     def use(self, test: Any) -> None:
@@ -75,13 +74,12 @@ class Property:
             for run in self.runs(fixtures):
                 run()
         except Exception:  # it draws as it goes, as with st.data()
-            self.examples, self._is_at_a_written_example = None, False
+            self.examples = None
 
     def runs(self, fixtures: Arguments) -> list[Callable[[], None]]:
         """One for each recorded example, or else one for them all."""
 
-        def replay(example: bytes, is_written: bool) -> None:
-            self._is_at_a_written_example = is_written
+        def replay(example: bytes) -> None:
             self._body(**fixtures, **pickle.loads(example))  # our own bytes, and a fresh copy
 
         def live() -> None:
@@ -92,12 +90,15 @@ class Property:
 
         if self.examples is None:
             return [live]
-        return [functools.partial(replay, *example) for example in self.examples.items()]
+        return [functools.partial(replay, example) for example in self.examples]
 
     def shrink(self, fixtures: Arguments, on_failure: Callable[[Exception], None]) -> None:
         """Look for smaller failing examples. Raises `Flaky` if the code has state."""
-        if not self._is_at_a_written_example:  # Hypothesis would stop there, and shrink nothing
-            self._find_failures(fixtures, on_failure, SHRINK_RUNS)
+        self._find_failures(fixtures, on_failure, SHRINK_RUNS)
+
+    def is_written(self, run: int) -> bool:
+        """Whether that run's example is written out. Hypothesis would not shrink it."""
+        return bool(self.examples and [*self.examples.values()][run])
 
     def _find_failures(
         self, fixtures: Arguments, on_failure: Callable[[Exception], None], runs_after_failure: int

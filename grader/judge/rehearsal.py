@@ -18,10 +18,11 @@ from grader.judge.blind_checks import WatchfulLink
 from grader.judge.cache import Cache
 from grader.judge.cases import Body
 from grader.judge.collection import Test
-from grader.judge.footprint import Footprint, noting, variables_under
+from grader.judge.footprint import Footprint, noting
 from grader.judge.forks import in_forks
 from grader.judge.suite import Suite
 from grader.judge.transcripts import reads_a_clock, transcribe, unwatched
+from grader.judge.variables import Variables
 from grader.protocol.callee import LISTENERS
 from grader.protocol.codec import kind_of
 from grader.protocol.messages import Staged
@@ -82,7 +83,7 @@ def _prepare_in_a_fork(suite: Suite) -> Preparation:
 
 
 def _prepare(suite: Suite) -> Preparation | UserError:
-    before = variables_under(folder := suite.assignment.root / "tests")
+    variables = Variables(suite.assignment.root / "tests")
     try:
         for test in suite.tests:
             for case in test.cases:
@@ -94,8 +95,7 @@ def _prepare(suite: Suite) -> Preparation | UserError:
     suite.reference_link.send = unwatched(suite.reference_link.send)
     without_clocks: set[Key] = set()
     footprints = [_rerun(suite, -1, without_clocks), _rerun(suite, 1)]
-    is_unchanged = variables_under(folder) == before
-    return Preparation(examples, footprints, without_clocks if is_unchanged else None)
+    return Preparation(examples, footprints, without_clocks if variables.are_unchanged() else None)
 
 
 def _rerun(suite: Suite, step: int, without_clocks: set[Key] | None = None) -> Footprint:

@@ -89,11 +89,11 @@ class Scoring:
 
     def attempt(self, exercise: str, set_up: SetUp, hidden: bool = True) -> Attempt:
         """Run an exercise's tests from the state that the notebook left."""
-        stand_ins = StandIns(self.assignment, exercise, self.server, set(set_up.stand_ins))
-        link = Link(WIRE, stand_ins.send, self.suite.stubs, self.server.seconds)
-        attempt = Attempt(exercise, set_up, link)
         self.server.start_afresh(set_up)
         self.suite.start_afresh()
+        stand_ins = StandIns(self.suite.right, exercise, self.server, set(set_up.stand_ins))
+        link = Link(WIRE, stand_ins.send, self.suite.stubs, self.server.seconds)
+        attempt = Attempt(exercise, set_up, link)
         for test in self.suite.tests:
             if test.exercise == exercise and (hidden or not test.hidden):
                 self._run(test, attempt)

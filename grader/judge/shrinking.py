@@ -19,7 +19,8 @@ def shrink(suite: Suite, test: Test, link: Link, failure: Failure) -> Failure:
             smallest = found
 
     for case in test.cases:
-        if recorded := suite.properties.get(case.nodeid):
+        recorded = suite.properties.get(case.nodeid)
+        if recorded and recorded in suite.to_shrink.get(link, ()):
             search = partial(recorded.shrink, on_failure=consider)
             if suite.run_case(test, case, link, search):  # the code has state, or it hung
                 return failure

@@ -6,6 +6,7 @@ import random
 import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 import pytest
 
@@ -19,6 +20,7 @@ from grader.judge import trusted
 from grader.judge.cases import Body, CaseRunner, fresh
 from grader.judge.collection import Test, collect
 from grader.judge.fixtures import LINKS
+from grader.judge.stand_ins import RightFunctions
 from grader.judge.transcripts import Run, Transcript
 from grader.protocol.wire import WIRE
 from grader.system.timer import cpu_limit
@@ -39,6 +41,8 @@ class Suite:
         self.operations: dict[str, set[object] | None] = {}  # likewise: see `Link.may_operate`
         self.transcripts: dict[tuple[str, int], Transcript] = {}  # likewise, by case and run
         self.is_stateless = False  # likewise: whether a test's run leaves nothing for the next
+        # The properties that each link's code has failed, on an example that Hypothesis drew.
+        self.to_shrink: WeakKeyDictionary[Link, list[Property]] = WeakKeyDictionary()
         self._describe = trusted.describer(assignment)
         self._hidden, self._has_run = hidden, False
         self._failures: dict[Test, Failure] = {}  # of tests whose turn has not ended
@@ -54,6 +58,7 @@ class Suite:
         self.reference = trusted.CachedReference(
             lambda: trusted.replies(assignment) if self.has_reference else bytes
         )
+        self.right = RightFunctions(assignment)
         self.reference_link = Link(WIRE, self.reference.send, stubs, self.reference.seconds)
 
     def _collect(self) -> list[Test]:
@@ -77,6 +82,8 @@ class Suite:
                 test.cases, test.turn = new.cases, [(same[one], case) for one, case in new.turn]
         random.setstate(self._random_state)
         self.reference.start_afresh()
+        if not self.is_stateless:
+            self.right = RightFunctions(self.assignment)
         self._has_run = False
 
     def run(
@@ -154,7 +161,13 @@ class Suite:
 
     def _call(self, case: pytest.Function, link: Link, arguments: dict[str, Any]) -> None:
         for number, run in enumerate(self.runs(case, arguments)):
-            if transcript := self.transcripts.get((case.nodeid, number)):
-                transcript.follow(link, run)
-            else:
-                run()
+            try:
+                if transcript := self.transcripts.get((case.nodeid, number)):
+                    transcript.follow(link, run)
+                else:
+                    run()
+            except BaseException:
+                recorded = self.properties.get(case.nodeid)
+                if recorded and not recorded.is_written(number):
+                    self.to_shrink.setdefault(link, []).append(recorded)
+                raise

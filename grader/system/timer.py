@@ -11,6 +11,8 @@ _uncounted_seconds = 0.0
 class TimeUp(BaseException):
     """Not an `Exception`, so that the student's `except Exception` does not catch it."""
 
+    has_struck = False  # in this process, where it may have cut anything short
+
 
 def cpu_seconds() -> float:
     """The CPU time that this process has used, apart from `uncounted` work."""
@@ -36,6 +38,7 @@ def cpu_limit(seconds: float) -> Iterator[None]:
 
     def time_up(*_: object) -> None:
         if (left := end - cpu_seconds()) <= 0:
+            TimeUp.has_struck = True
             raise TimeUp
         signal.setitimer(signal.ITIMER_PROF, left)  # it counts in ticks, and is early under load
 

@@ -12,7 +12,7 @@ from typing import Any
 from grader.answers.imports import is_allowed, progress_modules, refusal
 from grader.answers.needs import Needs
 from grader.answers.search import Answers
-from grader.answers.statements import Broken, Statement, compiled
+from grader.answers.statements import Broken, Statement, compiled, imported_modules
 from grader.protocol.callee import describe_skip
 from grader.protocol.messages import Skipped
 from grader.release.selfcheck.guard import Guard
@@ -54,12 +54,7 @@ class Replay:
         return self.answers
 
     def _is_forbidden(self, node: ast.stmt) -> bool:
-        parts = list(ast.walk(node))
-        modules = [part.module or "" for part in parts if isinstance(part, ast.ImportFrom)]
-        modules += [
-            name.name for part in parts if isinstance(part, ast.Import) for name in part.names
-        ]
-        return not all(is_allowed(module, self.rules["packages"]) for module in modules)
+        return not all(is_allowed(name, self.rules["packages"]) for name in imported_modules(node))
 
     def _import(self, name: str, *details: Any) -> Any:
         """Import as the grader does, where the student's own modules get silent bars too."""

@@ -1,0 +1,82 @@
+"""What the tests' own modules hold, to tell whether a run has left anything for the next."""
+
+import io
+import pickle
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+from grader.answers.statements import imported_modules
+from grader.course.source import parse
+from grader.system.packages import modules_under
+
+# These have no setting or cache that a test could change, and then fail before it puts it back.
+_WITHOUT_STATE = """__future__ bisect collections copy dataclasses enum fractions heapq hypothesis
+    itertools json math operator pytest re statistics string textwrap typing unicodedata"""
+
+
+class Variables:
+    """The values in a folder's modules, as they are now."""
+
+    def __init__(self, folder: Path) -> None:
+        self._modules = modules_under(folder)
+        self._before = self._values()
+
+    def are_unchanged(self) -> bool:
+        return self._values() == self._before
+
+    @cached_property
+    def are_all_the_state(self) -> bool:
+        """Not if the tests import `os`, say, and so may change the working folder."""
+        trees = (parse(Path(str(module.__file__))) for module in self._modules.values())
+        imported = {name.partition(".")[0] for tree in trees for name in imported_modules(tree)}
+        return imported <= {*_WITHOUT_STATE.split(), *self._modules}
+
+    def _values(self) -> list[object]:
+        values: list[object] = []
+        for module in self._modules.values():
+            for value in _own_attributes(module).values():
+                pickler = _Pickler(pickled := io.BytesIO())
+                pickler.modules, pickler.seen = self._modules, set()
+                with suppress(Exception):  # such as a lock, which cannot be pickled
+                    pickler.dump(value)
+                values.append(object() if Iterator in pickler.seen else pickled.getvalue())
+        return values
+
+
+class _Pickler(pickle.Pickler):
+    """Looks inside the modules' functions and classes, where pickle would only note a name."""
+
+    modules: dict[str, ModuleType]
+    seen: set[object]
+
+    def reducer_override(self, value: Any) -> Any:
+        parts: list[object] = []
+        if isinstance(value, Iterator):  # there is no telling how much of it is left
+            self.seen.add(Iterator)
+        elif isinstance(value, FunctionType) and value not in self.seen:
+            self.seen.add(value)
+            parts.append(_own_attributes(value))  # pytest's marks, with the parameters
+            if value.__globals__.get("__name__") in self.modules:
+                parts += value.__defaults__, value.__kwdefaults__
+                parts += (cell.cell_contents for cell in value.__closure__ or ())
+        elif isinstance(value, type) and value.__module__ in self.modules:
+            if value not in self.seen:
+                self.seen.add(value)
+                parts.append(_own_attributes(value))
+        # A strategy remembers what it has worked out, which changes no example.
+        elif not isinstance(value, FunctionType | ModuleType) and not _is_hypothesis_s(value):
+            return NotImplemented
+        return list, (parts,)
+
+
+def _own_attributes(owner: object) -> dict[str, object]:
+    ignored = ("__", "@", "_hypothesis")
+    return {name: value for name, value in vars(owner).items() if not name.startswith(ignored)}
+
+
+def _is_hypothesis_s(value: object) -> bool:
+    return str(type(value).__module__).startswith("hypothesis.")
