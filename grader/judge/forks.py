@@ -75,6 +75,7 @@ def _fork(
         return pid
     try:
         libc.prctl(libc.PR_SET_PDEATHSIG, signal.SIGKILL)
+        libc.run_as_batch()
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to deal with
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # tests and mistakes may print
         outcome = work(job)

@@ -28,7 +28,7 @@ class Confinement:
     """The strongest confinement that this machine offers, prepared once in the warm parent."""
 
     def __init__(self, folder: Path, packages: set[Path], limits: dict[str, Any]) -> None:
-        self.limits = limits
+        self.limits, self._own_memory = limits, psutil.Process().memory_info().vms
         roots = installation.library_roots()
         self.installed = {*roots, *installation.site_folders()}
         self.program = b""
@@ -101,7 +101,7 @@ class Confinement:
 
     def _set_limits(self) -> None:
         limits = {
-            resource.RLIMIT_AS: psutil.Process().memory_info().vms + self.limits["memory_mb"] * MB,
+            resource.RLIMIT_AS: self._own_memory + self.limits["memory_mb"] * MB,
             resource.RLIMIT_CPU: int(self.limits["submission_seconds"]) + 1,
             resource.RLIMIT_FSIZE: self.limits["file_mb"] * MB,
             resource.RLIMIT_NOFILE: OPEN_FILES,

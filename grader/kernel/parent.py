@@ -51,6 +51,7 @@ def main() -> None:
         confinement = Confinement(folder, packages, settings["limits"])
         sys.meta_path.insert(0, installation.ImportGate(packages))
         libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
+        libc.run_as_batch()
         sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # so print never fails
         gc.freeze()  # or each kernel's first collection would copy every page
         gc.enable()  # the launcher turned it off, since imports make little garbage

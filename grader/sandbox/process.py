@@ -7,6 +7,7 @@ import select
 import signal
 import socket
 import time
+from collections.abc import Callable
 from typing import Any, Self
 
 import psutil
@@ -139,8 +140,7 @@ class KernelProcess:
             is_ready = watched.poll(max(0, self._next_look - time.monotonic()) * 1000)
             if time.monotonic() >= self._next_look:
                 with uncounted():
-                    # A server that has replied during the look is asleep only to wait for us.
-                    if not is_ready and self._is_asleep() and not (for_reply and watched.poll(0)):
+                    if not is_ready and self._is_asleep(lambda: for_reply and watched.poll(0)):
                         self.clock.charge(self._pause)
                     self._look()
                 # If messages wait, the time may have gone on statements we have yet to hear of.
@@ -152,9 +152,11 @@ class KernelProcess:
             if is_ready:
                 return
 
-    def _is_asleep(self) -> bool:
-        is_plainly_awake = any(map(group.is_awake, self.clock.watched))
-        return not is_plainly_awake and group.is_asleep(self.process.pid)
+    def _is_asleep(self, has_replied: Callable[[], object]) -> bool:
+        """A server that has replied during the look is asleep only to wait for us."""
+        if any(map(group.is_awake, reversed(self.clock.watched))) or has_replied():
+            return False
+        return group.is_asleep(self.process.pid) and not has_replied()
 
     def _look(self) -> None:
         if time.monotonic() > self._next_inspection:

@@ -34,6 +34,14 @@ def prctl(option: int, value: int) -> None:
             call("prctl", option, value, 0, 0, 0)
 
 
+def run_as_batch() -> None:
+    """When woken, let the sender of the message run on until it waits. That saves a switch."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:  # or else the user has chosen
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 def keep_capabilities(mask: int) -> None:
     """Give up all others, for good."""
     version_3 = struct.pack("Ii", 0x20080522, 0)
