@@ -157,7 +157,7 @@ def save(out: Path, record: Record, result: Result, work_page: str) -> None:
     code = "".join(
         f"# %% {cell.label!a}\n{cell.source}\n\n" for cell in result.cells if cell.is_code
     )
-    code = re.sub(r"(?m)^([ \t]*)(?=[%!][%\w])", r"\1pass  # ", code)  # magics are not Python
+    code = re.sub(r"(\n[ \t]*)(?=[%!][%\w])", r"\1pass  # ", code)  # magics are not Python
     contents: list[str | BaseModel] = [result, work_page, code]
     if answers := {each.name: each.answer.cells for each in result.by_hand if each.answer}:
         contents.append(Answers(answers))

@@ -125,8 +125,7 @@ class Suite:
 
     def _run_case(self, case: pytest.Function, link: Link, body: Body) -> None:
         if link is self._last_link and self.runner.continues_with(case):
-            link.recent.clear()
-            link.recent.extend(self._set_up_calls)  # a failure may be about one of them
+            self._recall_set_up(link)
         else:
             self.end_fixtures()
             self._patches.enter_context(patches_undone())
@@ -143,6 +142,11 @@ class Suite:
         finally:
             if not self.runner.has_fixtures_left:
                 self._patches.close()
+
+    def _recall_set_up(self, link: Link) -> None:
+        """A failure may be about a call that a fixture made, but not about an earlier run's."""
+        link.recent.clear()
+        link.recent.extend(self._set_up_calls)
 
     def end_fixtures(self) -> None:
         """End what a failed test has left for the next."""
@@ -161,6 +165,7 @@ class Suite:
 
     def _call(self, case: pytest.Function, link: Link, arguments: dict[str, Any]) -> None:
         for number, run in enumerate(self.runs(case, arguments)):
+            self._recall_set_up(link)
             try:
                 if transcript := self.transcripts.get((case.nodeid, number)):
                     transcript.follow(link, run)

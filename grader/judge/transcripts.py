@@ -1,7 +1,6 @@
 """Passing a test without running its body, when the student's replies are the reference's."""
 
 import sys
-from collections import deque
 from collections.abc import Callable
 from itertools import starmap
 from typing import Any, NamedTuple
@@ -14,6 +13,7 @@ from grader.system.timer import TimeUp
 
 Run = Callable[[], None]  # a test's body, with the arguments of one case or one example
 
+MOST_ENDINGS, LONGEST = 8, 4096  # that are kept for one run, and the bytes of each
 # The built-in modules and functions through which a test could tell how long a call took.
 _CLOCKS = {"time", "posix", "resource", "select", "_signal", "_thread", "now", "utcnow", "today"}
 
@@ -22,38 +22,53 @@ class Transcript(NamedTuple):
     """What one run of a test's body asked the reference, on its way to passing."""
 
     exchanges: list[tuple[bytes, bytes]]  # each request, and its reply
-    result_types: dict[str, str]
+    # The last replies on which it is known to pass, each with the types that the calls returned.
+    endings: dict[bytes, dict[str, str]]
 
     def follow(self, link: Link, run: Run) -> None:
-        """Do what `run` does, but run it only if some reply differs from the reference's.
+        """Do what `run` does, but run it only if it has not passed on these replies before.
 
         The student's code gets the same requests either way, once each and in the same order. One
         is sent only after the reply before it has matched, since it may contain that reply.
         """
-        for number, (request, expected) in enumerate(self.exchanges):
-            reply: bytes | BaseException
-            try:
-                reply = link.send(request)
-            except (Stopped, TimeUp) as stop:
-                reply = stop
-            if reply != expected:
-                return _resume(link, run, deque([*self.exchanges[:number], (request, reply)]))
-        link.result_types |= self.result_types
+        *start, (last_request, _) = self.exchanges
+        for number, (request, expected) in enumerate(start):
+            if (reply := _reply(link, request)) != expected:
+                _resume(link, run, [*start[:number], (request, reply)])
+                return
+        reply = _reply(link, last_request)
+        if isinstance(reply, bytes) and reply in self.endings:
+            link.result_types |= self.endings[reply]
+            return
+        exchanges = [*start, (last_request, reply)]
+        passed = _resume(link, run, list(exchanges))
+        # Another right answer, such as a Counter for a dict. The next student may give it too.
+        if passed and passed.exchanges == exchanges and len(self.endings) < MOST_ENDINGS:
+            self.endings.update(each for each in passed.endings.items() if len(each[0]) < LONGEST)
 
 
-def _resume(link: Link, run: Run, received: deque[tuple[bytes, bytes | BaseException]]) -> None:
+def _reply(link: Link, request: bytes) -> bytes | BaseException:
+    try:
+        return link.send(request)
+    except (Stopped, TimeUp) as stop:
+        return stop
+
+
+def _resume(
+    link: Link, run: Run, received: list[tuple[bytes, bytes | BaseException]]
+) -> Transcript | None:
     """Run a body whose first requests have been answered already."""
 
     def send(request: bytes) -> bytes:
         if not (received and received[0][0] == request):
             return live(request)
-        if isinstance(reply := received.popleft()[1], BaseException):
+        if isinstance(reply := received.pop(0)[1], BaseException):
             raise reply
         return reply
 
     live, link.send = link.send, send
     try:
-        run()
+        return transcribe(link, run)
     finally:
         link.send = live
 
@@ -66,13 +81,14 @@ def transcribe(link: Link, run: Run) -> Transcript | None:
         exchanges.append((request, reply := live(request)))
         return reply
 
-    live, link.send, link.result_types = link.send, send, {}
+    live, link.send = link.send, send
+    earlier, link.result_types = link.result_types, (result_types := dict[str, str]())
     try:
         run()
     finally:
-        link.send = live
+        link.send, link.result_types = live, earlier | result_types
     can_be_followed = exchanges and all(starmap(is_plain, exchanges))
-    return Transcript(exchanges, dict(link.result_types)) if can_be_followed else None
+    return Transcript(exchanges, {exchanges[-1][1]: result_types}) if can_be_followed else None
 
 
 def reads_a_clock(run: Run) -> bool:

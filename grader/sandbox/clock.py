@@ -31,9 +31,11 @@ class Clock:
 
     def read(self) -> float:
         for process, last in self._readings.items():
-            with contextlib.suppress(OSError, psutil.Error):  # it has ended
+            try:
                 self._readings[process] = now = _cpu_time(process)
-                self._cpu_seconds += now - last
+            except (OSError, psutil.Error):  # it has ended
+                continue
+            self._cpu_seconds += now - last
         return self._cpu_seconds + self._other_seconds
 
     def catch_up(self, processes: list[psutil.Process]) -> None:

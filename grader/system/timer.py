@@ -4,8 +4,10 @@ import signal
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 _uncounted_seconds = 0.0
+_end: float | None = None  # of the innermost limit, in `cpu_seconds`
 
 
 class TimeUp(BaseException):
@@ -34,19 +36,26 @@ def uncounted() -> Iterator[None]:
 @contextmanager
 def cpu_limit(seconds: float) -> Iterator[None]:
     """Raise `TimeUp` once this process has used so much more CPU time. Limits may be nested."""
-    end = cpu_seconds() + seconds
-
-    def time_up(*_: object) -> None:
-        if (left := end - cpu_seconds()) <= 0:
-            TimeUp.has_struck = True
-            raise TimeUp
-        signal.setitimer(signal.ITIMER_PROF, left)  # it counts in ticks, and is early under load
-
-    outer_handler = signal.signal(signal.SIGPROF, time_up)
+    global _end
+    _handle_the_timer()
+    outer_end, _end = _end, cpu_seconds() + seconds
     outer_seconds, _ = signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         yield
     finally:
+        _end = outer_end
         signal.setitimer(signal.ITIMER_PROF, outer_seconds)
-        if outer_seconds:
-            signal.signal(signal.SIGPROF, outer_handler)
+
+
+@cache
+def _handle_the_timer() -> None:
+    signal.signal(signal.SIGPROF, _time_up)
+
+
+def _time_up(*_: object) -> None:
+    if _end is None:
+        return
+    if (left := _end - cpu_seconds()) <= 0:
+        TimeUp.has_struck = True
+        raise TimeUp
+    signal.setitimer(signal.ITIMER_PROF, left)  # it counts in ticks, and is early under load

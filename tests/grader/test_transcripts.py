@@ -1,5 +1,7 @@
 """Skipping a test's body changes nothing that a student's code sees, and no verdict."""
 
+from functools import partial
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -64,11 +66,23 @@ def transcript():
 @given(st.lists(st.just("right") | st.sampled_from(list(WAYS)), min_size=4, max_size=4))
 def test_following_a_transcript_is_like_running_the_body(transcript, ways):
     (direct, sent_directly), (link, sent) = student(ways), student(ways)
-    runs = []
+    runs, known = [], len(transcript.endings)
     followed = outcome(lambda: transcript.follow(link, lambda: runs.append(1) or chain(link)))
     assert followed == outcome(lambda: chain(direct))
     assert (sent, link.result_types) == (sent_directly, direct.result_types)
-    assert len(runs) == (set(ways) != {"right"})
+    was_learned = ways == [*["right"] * 3, "right as a tuple"] and known == 2
+    assert len(runs) == (set(ways) != {"right"} and not was_learned)
+
+
+def test_another_right_ending_runs_the_body_only_once_and_a_wrong_one_always():
+    reference, runs = student(["right"] * 4)[0], []
+    transcript = transcribe(reference, lambda: chain(reference))
+    for ending in ["right as a tuple", "wrong"] * 2:
+        link, _ = student(["right"] * 3 + [ending])
+        body = partial(lambda link, ending: runs.append(ending) or chain(link), link, ending)
+        assert bool(outcome(partial(transcript.follow, link, body))) == (ending == "wrong")
+        assert link.result_types == {"step": "list" if ending == "wrong" else "tuple"}
+    assert runs == ["right as a tuple", "wrong", "wrong"]
 
 
 @pytest.mark.parametrize(
