@@ -13,6 +13,7 @@ from grader.gradebook.marks import Marks
 from grader.reports.findings import concerns_of
 from grader.reports.grade import Grade
 from grader.reports.pages import class_page, student_report
+from grader.reports.summary import Summary
 from grader.result import Result, rounded
 from grader.sheets import as_csv, key
 
@@ -94,6 +95,7 @@ class Book:
         table: list[list[str | float | None]] = [
             ["student", "status", "score", "max_score", *assignment.outline]
         ]
+        summary = Summary()
         for student in sorted(self.records, key=key):
             result = store.saved_result(out, student)
             grade = self.grade(result)
@@ -101,14 +103,14 @@ class Book:
             troubled = (mark for mark in grade.unmarked if mark.trouble)
             grade.concerns += [f"{mark.title}: {mark.trouble}" for mark in troubled]
             grade.concerns += [OUTDATED] * (self.records[student].course != ledger.version)
+            summary.add(result, grade)
             standings.append(standing := _standing(result, grade))
             scores = {part.name: part.score for part in result.tested if result.score is not None}
             scores |= {mark.name: mark.points for mark in grade.marks}
             points = (grade.score, grade.max_score, *map(scores.get, assignment.outline))
             table.append([student, standing.status, *(each and rounded(each) for each in points)])
         store.write(out, "grades.csv", as_csv(table))
-        rows = ((store.saved_result(out, row.grade.student), row.grade) for row in standings)
-        store.write(out, "index.html", class_page(assignment.title, rows))
+        store.write(out, "index.html", class_page(assignment.title, summary))
 
         files = self.files
         ledger.decisions, ledger.set_aside = files.paths, files.set_aside

@@ -5,7 +5,6 @@ import hashlib
 import os
 import re
 import statistics
-from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -42,11 +41,8 @@ def work_page(result: Result, name: str = "") -> str:
     return render("work.html", result=result, name=name)
 
 
-def class_page(assignment_title: str, rows: Iterable[tuple[Result, Grade]]) -> str:
+def class_page(assignment_title: str, summary: Summary) -> str:
     """`index.html`: the class, for the instructor."""
-    summary = Summary()
-    for result, grade in rows:
-        summary.add(result, grade)
     return render("class.html", title=assignment_title, summary=summary)
 
 

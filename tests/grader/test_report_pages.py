@@ -8,9 +8,11 @@ from browser import chromium
 from records import exercise, grade, result, saying, wrong
 
 from grader.checking.records import Failure
+from grader.reports import pages
 from grader.reports.grade import Adjustment
 from grader.reports.markup import MAX_MARKUP
-from grader.reports.pages import class_page, student_report, work_page
+from grader.reports.pages import student_report, work_page
+from grader.reports.summary import Summary
 from grader.result import Cell, Diagnosis
 
 HOSTILE = (
@@ -67,6 +69,13 @@ def small_class():
 
 def names(page):
     return " ".join(page.locator("#students tbody td:first-child").all_inner_texts())
+
+
+def class_page(title, rows):
+    summary = Summary()
+    for row in rows:
+        summary.add(*row)
+    return pages.class_page(title, summary)
 
 
 def test_the_class_page_says_what_to_teach_and_whom_to_look_at(show):

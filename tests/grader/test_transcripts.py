@@ -199,26 +199,39 @@ def test_tests_that_share_state_are_all_run(tmp_path, place, second):
 
 
 @pytest.mark.parametrize(
-    ("extra", "forks"),
+    ("before", "after", "forks"),
     [
-        ("pass", "aaabb"),
-        ("SEEN.append(1)", "abcde"),
-        ("assert reference.double.watch([1]).value", "abcde"),  # the reference's code runs
-        ("assert student.double([count()])", "abcde"),
+        ("pass", "pass", "aaaaa"),
+        ("assert reference.double.watch([1]).value", "pass", "aaaaa"),  # the reference's code runs
+        # These leave something in every run.
+        ("SEEN.append(1)", "pass", "abcde"),
+        ("remembered().append(1)", "pass", "abcde"),
+        # These only if they fail, as `c` does.
+        ("SEEN.append(1)", "SEEN.pop()", "aaabb"),
+        ("remembered().append(1)", "remembered().pop()", "aaabb"),
+        ("enclosed().append(1)", "enclosed().pop()", "aaabb"),
+        ("Tally.count += 1", "Tally.count -= 1", "aaabb"),
+        ("lists[0].append(1)", "lists[0].pop()", "aaabb"),
+        ("import sys; sys.path.append('x')", "sys.path.pop()", "aaabb"),
     ],
 )
-def test_a_fork_grades_another_student_only_if_it_is_as_new(tmp_path, extra, forks):
+def test_a_fork_grades_another_student_only_if_it_is_as_new(tmp_path, before, after, forks):
     tests = f'''
-        import os, pytest
+        import pytest
         from hypothesis import given, strategies
         NUMBERS = strategies.sampled_from([1, 2])
-        SEEN, count = [], lambda numbers=iter(range(99)): next(numbers)
+        SEEN, remembered = [], lambda items=[]: items
+        enclosed = (lambda items: lambda: items)([])
+        class Tally:
+            count = 0
         @pytest.mark.points(1)
-        def test_fork(student, reference):
+        @pytest.mark.parametrize("lists", [([],)])
+        def test_fork(student, reference, lists):
             """It notes which process runs it."""
-            print(os.getpid(), file=open({str(tmp_path / "forks")!r}, "a"))
-            {extra}
+            print(__import__("os").getpid(), file=open({str(tmp_path / "forks")!r}, "a"))
+            {before}
             assert student.double.watch([7]).value == [14]
+            {after}
         @pytest.mark.points(1)
         @given(NUMBERS)
         def test_property(student, number):
