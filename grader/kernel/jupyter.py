@@ -46,6 +46,7 @@ def build_shell() -> Shell:
     config = Config({"HistoryManager": {"enabled": False}, "IPKernelApp": {"name": "grader"}})
     shell = Shell.instance(config=config, display_page=True)
     shell.display_pub.publish = lambda *_, **__: None  # type: ignore[method-assign]  # see `Outputs`
+    shell.db = {}  # `%cd` writes here, and may not to the usual folder
     for magic in _FOR_THE_BROWSER:
         shell.register_magic_function(lambda _: None, "line", magic)
     shell.transform_cell("%time pass")  # fills caches that every fork would otherwise fill

@@ -13,7 +13,7 @@ from grader.submissions.files import Files
 PYTEST_PLUGIN = "pytest_bpe_grader.py"  # pyproject.toml installs it outside the package
 # The engine rests on their internals, so a new version must not arrive in the middle of a term.
 # With the author's Hypothesis, the seed also gives the examples that were verified.
-PINNED = ("hypothesis", "nbclient", "pytest")
+PINNED = ("hypothesis", "ipython", "nbclient", "pytest")
 
 
 def engine_files(folder: str, packages: list[str]) -> Files:

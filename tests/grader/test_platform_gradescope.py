@@ -121,7 +121,7 @@ def test_a_failure_of_the_grader_is_reported_without_its_details(root):
 
 def test_the_zip_pins_the_libraries_whose_internals_the_engine_uses(root):
     requirements = (root / "source/requirements.txt").read_text(encoding="utf-8").split()
-    names = ("hypothesis", "nbclient", "pytest")
+    names = ("hypothesis", "ipython", "nbclient", "pytest")
     assert {f"{name}=={version(name)}" for name in names} <= set(requirements)
 
 

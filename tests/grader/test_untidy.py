@@ -107,6 +107,11 @@ NOTEBOOKS = {
     "unfinished_by_a_string": ('text = """\nnot code\n"""\nx = = 1\n' + COUNT, *CELLS[1:]),
     "stops": ("input()", "breakpoint()", "exit()\n" + COUNT, "raise SystemExit", *CELLS[1:]),
     "awaits": ("import asyncio\nawait asyncio.sleep(0)\n" + COUNT, *CELLS[1:]),
+    "only_in_jupyter": (
+        "%autosave 0\n%cd .\n%config InlineBackend.figure_format = 'retina'",
+        "assert get_ipython().kernel and 'IPKernelApp' in get_ipython().config",
+        *CELLS,
+    ),
     "displays": ("from IPython.display import HTML\ndisplay(HTML('x' * 10**6))", *CELLS),
     "long_training": (*CELLS[:3], "train(str(7**5000) * 99, 9999)\n" + ENCODE, DECODE),
     "endless_loop": ("while True: pass\nSTART = int('256')", *CELLS, "assert START == 256"),
@@ -314,7 +319,8 @@ def test_notes_say_what_was_skipped(results, name, note):
 
 
 @pytest.mark.parametrize(
-    "name", ["import_below", "table_above_its_helper", "awaits", "displays", "markdown"]
+    "name",
+    ["import_below", "table_above_its_helper", "awaits", "displays", "markdown", "only_in_jupyter"],
 )
 def test_what_ran_in_the_end_needs_no_note(results, name):
     assert results[name]["notes"] == []
