@@ -1,5 +1,7 @@
 """A request, written as the Python that a student would type."""
 
+from collections import Counter
+
 from grader.checking.handles import Handle
 from grader.checking.proxy import Link
 from grader.checking.values import write_value
@@ -14,35 +16,44 @@ _FORMS |= {"enter": "{}.__enter__()", "exit": "{}.__exit__(...)"}
 
 def write_call(link: Link, request: bytes) -> str:
     """`merge([1, 2], (1, 2), 9)`, or for a method `it = Station(); it.record(1); it.average()`."""
-    if (subject := _subject(link, request)) is None:
-        return _expression(link, request, None)
-    number, origin = subject
-    earlier = [call for call in link.method_calls if call is not request]
-    calls = [call for call in (*earlier, request) if _subject(link, call) == subject]
-    if len(calls) == 1 and isinstance(link.decode(request), Operate):
-        return _expression(link, request, None)
-    steps = [_expression(link, call, number) for call in calls]
-    return "; ".join([f"it = {_expression(link, origin, None)}", *steps])
+    calls, objects = [request], _objects(link, request)
+    for call in reversed(link.method_calls):
+        if call is not request and (used := _objects(link, call)).keys() & objects.keys():
+            calls, objects = [call, *calls], objects | used
+    if len(calls) == 1 and not isinstance(link.decode(request).target, Handle):
+        return _expression(link, request, {})
+    uses = Counter(number for call in calls for number in _objects(link, call))
+    first, *others = objects
+    names = {first: "it"}
+    for count, number in enumerate(number for number in others if uses[number] > 1):
+        names[number] = f"other{count + 1 if count else ''}"
+    made = [f"{names[number]} = {_expression(link, objects[number], {})}" for number in names]
+    return "; ".join([*made, *(_expression(link, call, names) for call in calls)])
 
 
-def _subject(link: Link, request: bytes) -> tuple[int, bytes] | None:
-    """The number of the object whose attribute is asked for, and the request that made it."""
+def _objects(link: Link, request: bytes) -> dict[int, bytes]:
+    """The objects that a request is about or is given, each with the request that made it."""
     asked = link.decode(request)
-    target = asked.arguments[0] if isinstance(asked, Operate) else asked.target
-    if not isinstance(target, Handle):
-        return None
-    return _subject(link, target._origin) or (target._number, target._origin)
+    given = () if isinstance(asked, Read) else (*asked.arguments, *asked.keywords.values())
+    return dict(_root(link, each) for each in (asked.target, *given) if isinstance(each, Handle))
 
 
-def _expression(link: Link, data: bytes, subject: int | None) -> str:
+def _root(link: Link, handle: Handle) -> tuple[int, bytes]:
+    """The object itself or, for one such as `station.readings`, the object that it came from."""
+    origin = link.decode(handle._origin)
+    owner = origin.arguments[0] if isinstance(origin, Operate) else origin.target
+    return _root(link, owner) if isinstance(owner, Handle) else (handle._number, handle._origin)
+
+
+def _expression(link: Link, data: bytes, names: dict[int, str]) -> str:
     request = link.decode(data)
 
     def write(value: object) -> str:
         if not isinstance(value, Handle):
             return write_value(value)
-        if value._number == subject:
-            return "it"
-        text, origin = _expression(link, value._origin, subject), link.decode(value._origin)
+        if value._number in names:
+            return names[value._number]
+        text, origin = _expression(link, value._origin, names), link.decode(value._origin)
         return f"({text})" if isinstance(origin, Operate) and origin.target in _INFIX else text
 
     if isinstance(request, Operate) and request.target == "compare":

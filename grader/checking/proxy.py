@@ -44,7 +44,9 @@ class Missing(BaseException):
     """The student has no such function, or it takes other arguments."""
 
     def __init__(self, name: str, expected: str, reply: Absent | OtherArguments) -> None:
-        if isinstance(reply, OtherArguments):
+        if isinstance(reply, OtherArguments) and expected.startswith("class "):
+            super().__init__(f"Your {name} takes other arguments than asked. Check its __init__.")
+        elif isinstance(reply, OtherArguments):
             found = printable(reply.heading, 80)
             super().__init__(f"Found {found}, which takes other arguments. Expected {expected}.")
         else:
@@ -107,8 +109,7 @@ class Link:
         exchange = Exchange(plain)
         if is_recorded:
             self.recent.append(exchange)
-        is_step = type(request) is Operate and target in _STEPS
-        if is_step or (is_call and isinstance(target, Handle)):
+        if may_change_an_object(request):
             self.method_calls.append(plain)
         try:
             exchange.reply = self._send_staged(staged, exchange) if staged else self.send(plain)
@@ -213,6 +214,14 @@ class Link:
         self.method_calls.clear()
         self._handles.clear()
         self.lender, self.operations = Lender(self._own), set()
+
+
+def may_change_an_object(request: Request) -> bool:
+    """Whether a report needs this request, to show how an object came to be as it is."""
+    if type(request) is not Call:
+        return type(request) is Operate and request.target in _STEPS
+    parts = request.target, *request.arguments, *request.keywords.values()
+    return Handle in map(type, parts)
 
 
 def number_of(handle: object) -> int:

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import islice
@@ -46,18 +46,22 @@ class RecordedCall(NamedTuple):
 Script = list[RecordedCall]  # one call, or all the calls that concern one object
 
 
-def as_scripts(codec: Codec, calls: Iterable[RecordedCall]) -> list[Script]:
+def as_scripts(codec: Codec, calls: Sequence[RecordedCall]) -> list[Script]:
     """The calls, in groups that can each be made alone. The shortest come first."""
-    scripts: list[Script] = []
-    owners: dict[int, Script] = {}  # by handle
-    for call in calls:
-        script, *others = [owners[number] for number in codec.handles(call.request)] or [[]]
-        if not script:
-            scripts.append(script)
-        for other in others:
-            script += [earlier for earlier in other if earlier not in script]
-        script.append(call)
-        owners.update(dict.fromkeys(codec.handles(call.reply), script))
+    groups: list[list[int]] = []  # of indices into `calls`
+    owners: dict[int, list[int]] = {}  # by handle
+    for index, call in enumerate(calls):
+        group, *others = [owners[number] for number in codec.handles(call.request)] or [[]]
+        if not group:
+            groups.append(group)
+        joining = [index]
+        for other in others:  # `transfer(a, b)` joins the groups of its two objects
+            if other is not group:
+                joining += other
+                other.clear()
+        group += joining
+        owners |= {number: group for each in joining for number in codec.handles(calls[each].reply)}
+    scripts = ([calls[index] for index in sorted(group)] for group in groups if group)
     return sorted(scripts, key=size_of)
 
 

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import chain, starmap
 
-from grader.checking.handles import Handle
 from grader.checking.notation import write_call
-from grader.checking.proxy import Exchange, Link
+from grader.checking.proxy import Exchange, Link, may_change_an_object
 from grader.checking.replay import (
     NOTHING,
     Outcome,
@@ -87,6 +86,7 @@ class Examination:
             stopped += Exhausted in map(kind_of, replies)
             if stopped == MOST_STOPPED_CALLS:
                 break
+        self._untried = list(scripts[len(self.tried) :])
         self.calls = [pair for script, replies in self.tried for pair in zip(script, replies)]
         self.wrong = {
             index
@@ -114,13 +114,15 @@ class Examination:
         A reply counts as wrong only in a `failed` test, since a contract may allow several.
         """
         by_kind: dict[object, list[Script]] = defaultdict(list)
-        right = []
+        right, faults = [], []  # each script up to its first wrong reply; the rest may only follow
         for script, replies in self.tried:
             if not (reply := self.lab.first_wrong(script, replies)):
                 right.append(script)
             elif script[-1].test in failed:
                 outcome = self._outcome(reply)
                 by_kind[outcome.exception or outcome.digest == "Exhausted"].append(script)
+                length = self.lab.right_replies(script, replies) + 1
+                faults.append((script[:length], reply))
         if not (wrong := sorted(by_kind.values(), key=len, reverse=True)):
             return []
 
@@ -128,11 +130,10 @@ class Examination:
             lines = sources.get(cell, "").split("\n")[first - 1 : last]
             return [printable(line.rstrip(), 200) for line in lines]
 
-        failing = [self.calls[index] for index in sorted(self.wrong)]
-        failing = [(call, reply) for call, reply in failing if call.test in failed]
+        failing = [(script[-1], reply) for script, reply in faults]
         passing = [pair for index, pair in enumerate(self.calls) if index not in self.wrong]
         clues.pattern = pattern(self._samples(failing), self._samples(passing))
-        shortest = next(script for script, _ in self.tried if any(script in kind for kind in wrong))
+        shortest, _ = faults[0]
         rows = self.lab.run(shortest, rows=True).rows
         clues.traced_call, clues.more_steps = self._written(shortest), len(rows) > SHOWN_STEPS
         for cell, line, changes in rows[:SHOWN_STEPS]:
@@ -156,7 +157,8 @@ class Examination:
         # An edit may spoil the process, so look at the code as it is first.
         seen = [None if self._is_explained(kind) else slip_seen(self.lab, kind) for kind in wrong]
         advice: dict[Line, str] = {}
-        leads = locate(self.lab, wrong, right, MOST_EDITS if any(seen) else MOST_EDITS_IF_NAMED)
+        most_edits = MOST_EDITS if any(seen) else MOST_EDITS_IF_NAMED
+        leads = locate(self.lab, wrong, right, self._untried, most_edits)
         for kind, slip, lead in zip(wrong, seen, leads):
             if lead:
                 advice.setdefault(lead.line, lead.advice)
@@ -197,9 +199,7 @@ class Examination:
         link = Link(self.codec, bytes, {})
         for call in script:
             link.recent.append(Exchange(call.request))
-            if type(request := link.decode(call.request)) is Call and isinstance(
-                request.target, Handle
-            ):
+            if may_change_an_object(link.decode(call.request)):
                 link.method_calls.append(call.request)
             link.decode(call.reply)
         return printable(write_call(link, script[-1].request), 300)

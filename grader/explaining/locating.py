@@ -85,12 +85,16 @@ class Lab:
 
     def first_wrong(self, script: Script, replies: Sequence[bytes]) -> bytes | None:
         """The first of these replies that differs from the reference's."""
-        for call, reply in zip(script, replies):
+        return next(iter(replies[self.right_replies(script, replies) :]), None)
+
+    def right_replies(self, script: Script, replies: Sequence[bytes]) -> int:
+        """How many come before the first wrong one."""
+        for count, (call, reply) in enumerate(zip(script, replies)):
             if reply == call.reply:
                 continue
             if outcome_of(self.codec, reply)[:2] != outcome_of(self.codec, call.reply)[:2]:
-                return reply
-        return None
+                return count
+        return len(replies)
 
     def repairs(self, edit: int, script: Script, steps_before: int = MOST_STEPS) -> bool:
         steps = min(SLOWDOWN * steps_before + SPARE_STEPS, MOST_EDITED_STEPS)
@@ -98,15 +102,20 @@ class Lab:
 
 
 def locate(
-    lab: Lab, wrong: list[list[Script]], right: list[Script], most_edits: int
+    lab: Lab, wrong: list[list[Script]], right: list[Script], untried: list[Script], most_edits: int
 ) -> list[Lead | None]:
-    """A lead for each group of `wrong`, which holds the calls that fail in one way."""
+    """A lead for each group of `wrong`, which holds the calls that fail in one way.
+
+    Code that loops is tried on only the shortest calls, so an edit must hold on the `untried` too.
+    """
     groups = [[lab.run(script) for script in _spread(group)] for group in wrong]
     passing = [lab.run(script) for script in _spread(right)]
     leads = [_where_it_ended(lab, group[-1]) for group in groups]
     with suppress(Stopped):  # an edit ended the process, so go by what has been found
         raising = {lead.line for lead in leads if lead}
-        for index, lead in _repairs(lab, groups, passing, raising, most_edits):
+        for index, lead in _repairs(
+            lab, groups, passing, _spread(untried, PROOF_SCRIPTS), raising, most_edits
+        ):
             leads[index] = lead
     return leads
 
@@ -129,7 +138,12 @@ def slip_repaired(lab: Lab, group: list[Script], right: list[Script], edit: int)
 
 
 def _repairs(
-    lab: Lab, groups: list[list[Run]], passing: list[Run], raising: set[Line], most_edits: int
+    lab: Lab,
+    groups: list[list[Run]],
+    passing: list[Run],
+    untried: list[Script],
+    raising: set[Line],
+    most_edits: int,
 ) -> Iterator[tuple[int, Lead]]:
     """For each group, by its index, the first edit that repairs it and spoils no right call."""
     failed = Counter(line for group in groups for run in group for line in run.lines)
@@ -162,7 +176,8 @@ def _repairs(
         cell, line, fault = edits[number]
         for index, group in list(unsolved.items()):
             runs = (*reversed(group), *passing)  # a longer call rules an edit out sooner
-            if all(is_repaired(number, run) for run in runs):
+            trials = (is_repaired(number, run) for run in runs)
+            if all(trials) and all(lab.repairs(number, script) for script in untried):
                 yield index, Lead((cell, line), fault, number)
                 del unsolved[index]
 

@@ -111,8 +111,10 @@ def _statement_changes(statement: ast.stmt, names: list[str]) -> Iterator[Change
             yield Fault.OVERWRITES, ast.Assign([target], ast.BinOp(so_far, ast.Add(), value))
         case ast.Assign([ast.Name() | ast.Attribute() as target], value):
             yield Fault.OVERWRITES, ast.AugAssign(target, ast.Add(), value)
-        case ast.AugAssign(target, _, value):
+        case ast.AugAssign(target, operator, value):
             yield Fault.PILES_UP, ast.Assign([target], value)
+            for other in _OTHER_OPERATORS.get(type(operator), []):
+                yield Fault.WRONG_OPERATOR, ast.AugAssign(target, other(), value)
 
 
 def _in_role(node: ast.expr, parent: ast.AST, field: str, names: list[str]) -> Iterator[Change]:
@@ -129,12 +131,16 @@ def _in_role(node: ast.expr, parent: ast.AST, field: str, names: list[str]) -> I
         yield from ((Fault.SOME_TYPE, _call(kind, node)) for kind in kinds)
     is_bound = isinstance(parent, ast.Call) and getattr(parent.func, "id", "") == "range"
     is_length = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "len"
+    is_copied = field == "value" and isinstance(parent, ast.Assign) and type(node) is ast.Name
     if field == "slice" and isinstance(node, ast.Constant):  # `items[1]` for `items[i + 1]`
         for name in map(_name, names):
             yield Fault.FIXED_POSITION, ast.BinOp(name, ast.Add(), node)
             yield Fault.FIXED_POSITION, name
     elif not isinstance(node, ast.Slice) and (
-        is_length or field in ("slice", "lower", "upper") or (is_bound and field == "args")
+        is_length
+        or is_copied
+        or field in ("slice", "lower", "upper")
+        or (is_bound and field == "args")
     ):
         for step in (1, -1):
             yield Fault.OFF_BY_ONE, ast.BinOp(node, ast.Add(), ast.Constant(step))

@@ -3,7 +3,7 @@
 import reprlib
 import sys
 import traceback
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from types import CodeType, FrameType
 from typing import Any
@@ -113,13 +113,21 @@ class Watcher:
     def _add_row(self, frame: FrameType) -> None:
         if len(self.rows) < MOST_ROWS:
             line, before = self._frames.get(frame, (frame.f_code.co_firstlineno, {}))
-            own = (item for item in frame.f_locals.items() if not item[0].startswith("__"))
-            now = {name: _short.repr(value) for name, value in own}
+            now = {name: _short.repr(value) for name, value in _variables(frame)}
             self._frames[frame] = frame.f_lineno, now
             if changes := [
                 f"{name} = {now[name]}" for name in now if now[name] != before.get(name)
             ]:
                 self.rows.append((self.places[frame.f_code], line, "; ".join(changes)))
+
+
+def _variables(frame: FrameType) -> Iterator[tuple[str, object]]:
+    """An object of the student's own class is shown by its attributes, as in `self.total`."""
+    for name, value in frame.f_locals.items():
+        if type(value).__module__ == frame.f_globals.get("__name__") and hasattr(value, "__dict__"):
+            yield from ((f"{name}.{key}", part) for key, part in vars(value).items())
+        elif not name.startswith("__"):
+            yield name, value
 
 
 def _moment(frame: FrameType) -> Moment:

@@ -131,7 +131,6 @@ class Judge:
 
     def _grade(self, student: str, files: Files, chosen: str | None) -> Result:
         seconds = self.assignment.limits.submission_seconds
-        reference_runs = self.suite.reference.runs
         if self.hidden:  # `check` may be looking at the course's own folder
             files = without_the_course(files, self.assignment)
         work = choose_work(files, self.assignment, self.stubs, chosen)
@@ -154,13 +153,9 @@ class Judge:
         result.concerns = work.concerns + concerns
         if exercises and all(each.is_unanswered for each in exercises) and not result.concerns:
             result.concerns.append("No exercise is answered. Is it the untouched handout?")
-        # A run in which all passes is like the rehearsal, which showed that the tests keep nothing.
-        is_like_rehearsal = not scoring.has_failed and self.suite.reference.runs == reference_runs
         if variables := self._variables:
             self.suite.end_fixtures()
-            self._left_no_trace = is_like_rehearsal or (
-                variables.are_all_the_state and variables.are_unchanged()
-            )
+            self._left_no_trace = variables.are_all_the_state and variables.are_unchanged()
         return result
 
     def _test(

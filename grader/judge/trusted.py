@@ -58,11 +58,10 @@ class CachedReference:
         self._load, self._send, self._has_objects = load, load(), False
         self._known: dict[bytes, tuple[bytes, float]] = {}
         self._seconds = 0.0
-        self.runs = 0  # of the reference's code
 
     def send(self, request: bytes) -> bytes:
         if not (known := self._known.get(request)):
-            started, self.runs = time.process_time(), self.runs + 1
+            started = time.process_time()
             known = self._send(request), time.process_time() - started
             if is_plain(request, known[0]):
                 self._known[request] = known

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -10,12 +11,14 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from grader.answers.statements import imported_modules
-from grader.course.source import parse
+from grader.course.source import parse, source_text
 from grader.system.packages import modules_under
 
-# These have no setting or cache that a test could change, and then fail before it puts it back.
+# These have no setting or cache that a test could leave changed, by failing halfway, say.
 _WITHOUT_STATE = """__future__ bisect collections copy dataclasses enum fractions heapq hypothesis
     itertools json math operator pytest re statistics string textwrap typing unicodedata"""
+_FOR_ARRAYS = {"numpy", "pandas"}  # they have, but each goes by one of these words
+_THEIR_STATE = re.compile(r"random|\.sample\(|seterr|set_|option")
 
 
 class Variables:
@@ -31,8 +34,12 @@ class Variables:
     @cached_property
     def are_all_the_state(self) -> bool:
         """Not if the tests import `os`, say, and so may change the working folder."""
-        trees = (parse(Path(str(module.__file__))) for module in self._modules.values())
-        imported = {name.partition(".")[0] for tree in trees for name in imported_modules(tree)}
+        paths = [Path(str(module.__file__)) for module in self._modules.values()]
+        imported = {
+            name.partition(".")[0] for path in paths for name in imported_modules(parse(path))
+        }
+        if not any(_THEIR_STATE.search(source_text(path)) for path in paths):
+            imported -= _FOR_ARRAYS
         return imported <= {*_WITHOUT_STATE.split(), *self._modules}
 
     def _values(self) -> list[object]:

@@ -18,6 +18,7 @@ from grader.protocol.display import (
     MOST_IN_ONE,
     MOST_PRINTED,
     NOTE,
+    Bundle,
     richest,
 )
 from grader.protocol.messages import Shown
@@ -41,7 +42,7 @@ class Outputs(io.BufferedIOBase):
             io.TextIOWrapper(self, "utf-8", "replace", write_through=True)  # type: ignore[type-var]
             for _ in range(2)
         )
-        shell.display_pub.publish = lambda data, *_, **__: self._add(dict(data))
+        shell.display_pub.publish = self._publish
         shell.display_pub.clear_output = lambda *_, **__: self.start(self._cell)
         special = shell.display_formatter.ipython_display_formatter
         special.for_type_by_name("matplotlib.figure", "Figure", self._add_figure)
@@ -51,6 +52,7 @@ class Outputs(io.BufferedIOBase):
     def start(self, cell: int) -> None:
         self._cell, self.is_answer = cell, cell in self._answers
         self._items: list[Any] = []  # printed bytes, bundles, and figures that are not drawn yet
+        self._shown_as: dict[object, Bundle] = {}  # the bundles that have a `display_id`
         self._value: object = None
         self._printed, self._is_cut = 0, False
 
@@ -67,7 +69,13 @@ class Outputs(io.BufferedIOBase):
         if self._printed < MOST_PRINTED:
             if not (self._items and isinstance(self._items[-1], bytearray)):
                 self._items.append(bytearray())
-            self._items[-1] += data[: MOST_PRINTED - self._printed]
+            text = self._items[-1]
+            line = text.rfind(b"\n") + 1
+            text += data[: MOST_PRINTED - self._printed]
+            # Only the last state of a progress bar counts against the limit.
+            overwritten = max(text[line:].partition(b"\n")[0].rstrip(b"\r").rfind(b"\r"), 0)
+            del text[line : line + overwritten]
+            self._printed -= overwritten
         self._printed += len(data)
         return len(data)
 
@@ -104,6 +112,15 @@ class Outputs(io.BufferedIOBase):
         if is_cut:
             self._tell(Shown(self._cell, NOTE, LEFT_OUT))
         self.start(self._cell)
+
+    def _publish(self, data: Bundle, *_: object, transient: Any = None, **options: object) -> None:
+        name = (transient or {}).get("display_id")
+        if options.get("update") and name in self._shown_as:
+            self._shown_as[name].clear()
+            self._shown_as[name].update(data)
+        else:
+            self._shown_as[name] = bundle = dict(data)
+            self._add(bundle)
 
     def _hold(self, value: object) -> None:
         is_ours = str(type(value).__module__).startswith("grader.")  # as Otter's stand-in is

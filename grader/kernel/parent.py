@@ -61,6 +61,8 @@ def main() -> None:
             if (pid := os.fork()) == 0:
                 try:
                     _become_kernel(shell, confinement, control, WIRE.decode(request))
+                except (ConnectionError, EOFError):
+                    pass  # the judge has gone, as after Ctrl-C
                 except Exception:
                     traceback.print_exc()
                     socket.socket(fileno=os.dup(control)).shutdown(socket.SHUT_RDWR)

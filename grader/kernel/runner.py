@@ -3,13 +3,16 @@
 import inspect
 import itertools
 import os
+import re
 import resource
 import sys
 import time
 import types
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
+
+from IPython.utils.capture import capture_output
 
 from grader.answers.needs import Needs
 from grader.answers.search import Answers, Stub
@@ -33,6 +36,7 @@ SHARE_AFTER_TIMEOUT = 1 / 20  # of that limit, for each of them
 OVERDRAFT = 2  # once the limit is spent so many times over, only definitions run
 DRAWING_SHARE = 2  # times that limit, for drawing the answers' outputs, and again for the others
 CROWDED_KB = 200 * 1024  # a kernel that has held more is replaced after a timeout
+_CAPTURE = re.compile(r"\s*%%capture\b(?: +--[\w-]+)* *(?P<name>\w*)")
 
 
 class Runner:
@@ -65,12 +69,23 @@ class Runner:
         if outputs:
             outputs.start(cell)
         shows_value = bool(outputs) and not self.order.cells[cell][2].rstrip().endswith(";")
-        for statement in statements:
-            await self._run(statement, shows_value and statement is statements[-1])
+        with self._capturing(cell):
+            for statement in statements:
+                await self._run(statement, shows_value and statement is statements[-1])
         figures.show()
         if outputs:
             self._draw(outputs, (cell, *DRAWING))
             outputs.send()
+
+    @contextmanager
+    def _capturing(self, cell: int) -> Iterator[None]:
+        """`%%capture name` keeps what its cell prints. Its statements still run one at a time."""
+        _, module, source = self.order.cells[cell]
+        magic = _CAPTURE.match(source)
+        with capture_output() if magic else nullcontext() as captured:
+            yield
+        if magic and magic["name"]:
+            self._namespace(module)[magic["name"]] = captured
 
     def _draw(self, outputs: Outputs, place: Place) -> None:
         """Drawing has a budget of its own, so it takes no time from the student's statements."""

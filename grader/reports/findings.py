@@ -80,7 +80,7 @@ def caveat(result: Result) -> str:
 def charged_once(exercise: ExerciseResult) -> str:
     """Why the reference stood in for some of the student's functions."""
     names = " and ".join(exercise.stand_ins)
-    said = f"Your {names} failed in another exercise, so a correct {names} stood in here."
+    said = f"A mistake in another exercise spoils your {names}, so a correct {names} stood in here."
     if exercise.passed:
         return f"{said} The mistake is charged once, where it was made."
     return (

@@ -28,7 +28,10 @@ def execute(
     client = NotebookClient(nbformat.from_dict({"cells": [cell]}), record_timing=False)
     client.log, client.iopub_timeout = _UNHEARD, 10**9  # the limits are kept by `shown`
     client.kc = _KernelClient(kernel, shown)  # type: ignore[assignment]
-    asyncio.run(client.async_execute_cell(cell, 0))
+    # `asyncio.run` would turn Ctrl-C into a cancellation, which nbclient takes for a dead kernel.
+    with asyncio.Runner() as runner:
+        runner.get_loop().set_exception_handler(lambda *_: None)  # of the tasks that are left
+        runner.get_loop().run_until_complete(client.async_execute_cell(cell, 0))
     return [(each.metadata.cell, output) for each in cell.outputs if (output := output_of(each))]
 
 

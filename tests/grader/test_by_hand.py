@@ -241,6 +241,19 @@ pd.DataFrame({"column": [7]})"""
     assert (record["by_hand"], record["score"], record["max_score"]) == (True, None, 5)
 
 
+def test_what_is_overwritten_or_captured_is_not_kept(judge, blank):
+    code = """for step in range(9999): print(f"step {step}", end="\\r")
+print("\\ndone")
+shown = display(0, display_id=True)
+for step in range(150): shown.update(step)
+kept.show()"""
+    notebook = answered(blank, plot=code)
+    notebook.cells.insert(0, new_code_cell("%%capture --no-stderr kept\nprint('later')"))
+    found, result = outputs(judge, notebook)
+    assert [content for _, content in found] == ["\rstep 9998\r\ndone\n", "149", "later\n"]
+    assert result.cells[0].outputs == []
+
+
 def test_other_cells_cannot_crowd_an_answer_out_and_what_is_left_out_is_said(judge, blank):
     noisy = f"""import matplotlib.pyplot as plt
 for _ in range({MOST_FIGURES + 1}):

@@ -349,6 +349,61 @@ def test_a_method_s_line_is_found():
     assert (suspect.line, clues.traced_call) == (4, "it = f(); it.add(1); it.add(2); it.total")
 
 
+ACCOUNT = """
+class f:
+    def __init__(self):
+        self.total = 9
+    def give(self, other, n):
+        self.total -= n
+        other.total += n
+    def history(self):
+        return [0] * self.total
+"""
+
+
+def transfers(student):
+    first, second = student.f(), student.f()
+    return first.give(second, 2), first.give(second, 3), second.history(), first.total
+
+
+def test_calls_that_join_two_objects_are_made_together():
+    assert not examine(transfers, function(ACCOUNT), function(ACCOUNT, "cell"))[0].wrong
+    (suspect,), clues = clues_for(ACCOUNT.replace("+= n", "-= n"), transfers, ACCOUNT)
+    made = "it = f(); other = f(); other.give(it, 2); other.give(it, 3); it.history()"
+    assert (suspect.line, clues.traced_call) == (6, made)
+    assert (6, "other.total = 7") in [(step.line, step.changes) for step in clues.steps]
+
+
+def test_what_only_follows_from_an_exception_is_left_out():
+    _, clues = clues_for(ACCOUNT.replace("other.total +=", "total +="), transfers, ACCOUNT)
+    assert (clues.traced_call, clues.pattern) == ("it = f(); it.give(f(), 2)", "")
+
+
+SEARCH = """
+def f(items, wanted):
+    low, high = 0, len(items) - 1
+    while low <= high:
+        middle = (low + high) // 2
+        if items[middle] == wanted:
+            return middle
+        if items[middle] < wanted:
+            low = middle + 1
+        else:
+            high = middle - 1
+    return -1
+"""
+
+
+def test_an_edit_that_ends_a_loop_must_hold_on_the_calls_that_were_not_made():
+    def tests(student):
+        short = [student.f([2], wanted) for wanted in range(9)]
+        return short, [student.f([2, 4, 6, 8], wanted) for wanted in range(9)]
+
+    stuck = SEARCH.replace("middle + 1", "middle")
+    (suspect,), clues = clues_for(stuck, tests, SEARCH, may_loop=True)
+    assert (suspect.code, clues.excerpts[0].advice) == ("low = middle", faults.BY_ONE)
+
+
 def test_the_trace_follows_the_smallest_failing_call():
     _, clues = clues_for(GAPS.replace("append(gap)", "append(-gap)"))
     assert clues.traced_call == "f([0, 1])"

@@ -12,6 +12,7 @@ import tarfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from classes import COURSE, HALF_RIGHT, RIGHT, put, table, tree
@@ -24,6 +25,8 @@ from grader.gradebook.class_run import grade_class
 from grader.gradebook.export import export_grades
 from grader.gradebook.fingerprint import course_digest
 from grader.judge.collection import collect
+from grader.protocol.messages import RunNotebook, Shown
+from grader.sandbox.client import execute
 
 CLASS = {
     "class/=ann.ipynb": notebook("%matplotlib inline", RIGHT.decode()),
@@ -134,6 +137,20 @@ def test_a_stopped_run_is_finished_by_the_same_command(unbroken):
     next(folder.glob("out/students/*/result.json")).write_bytes(b"")
     assert "unchanged 0" not in grade(folder).stdout
     assert tree(folder / "out") == expected
+
+
+def test_ctrl_c_while_a_notebook_runs_is_not_taken_for_a_dead_kernel():
+    def interrupted():
+        yield Shown(0, "text/plain", "so far")
+        signal.raise_signal(signal.SIGINT)
+
+    kernel = SimpleNamespace(send=lambda *_: None, control=None)
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        try:
+            execute(kernel, RunNotebook([], {}, 1.0, False, {}, [], True, []), interrupted())
+        finally:
+            signal.signal(signal.SIGINT, usual)
 
 
 def test_a_repository_that_could_not_be_collected_is_an_error_until_it_can(tmp_path):

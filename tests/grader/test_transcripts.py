@@ -206,13 +206,17 @@ def test_tests_that_share_state_are_all_run(tmp_path, place, second):
         # These leave something in every run.
         ("SEEN.append(1)", "pass", "abcde"),
         ("remembered().append(1)", "pass", "abcde"),
+        ("if student.double.watch([5]).value != [10]: SEEN.append(1)", "pass", "abbbb"),  # a tuple
         # These only if they fail, as `c` does.
         ("SEEN.append(1)", "SEEN.pop()", "aaabb"),
         ("remembered().append(1)", "remembered().pop()", "aaabb"),
         ("enclosed().append(1)", "enclosed().pop()", "aaabb"),
         ("Tally.count += 1", "Tally.count -= 1", "aaabb"),
         ("lists[0].append(1)", "lists[0].pop()", "aaabb"),
-        ("import sys; sys.path.append('x')", "sys.path.pop()", "aaabb"),
+        # What these change cannot be seen.
+        ("import sys", "pass", "abcde"),
+        ("import numpy; numpy.seterr()", "pass", "abcde"),
+        ("import numpy", "pass", "aaaaa"),
     ],
 )
 def test_a_fork_grades_another_student_only_if_it_is_as_new(tmp_path, before, after, forks):
@@ -238,7 +242,8 @@ def test_a_fork_grades_another_student_only_if_it_is_as_new(tmp_path, before, af
             """Its strategy is no state."""
             assert student.double([number])
     '''
-    graded = grade(tmp_path, tests, a=RIGHT, b=RIGHT, c=on_call([7], "return []"), d=RIGHT)
+    as_tuple = on_call([5], "return (10,)")
+    graded = grade(tmp_path, tests, a=as_tuple, b=RIGHT, c=on_call([7], "return []"), d=RIGHT)
     assert [passed(graded[name]) for name in "abcd"] == [[name != "c", True] for name in "abcd"]
     pids = (tmp_path / "forks").read_text().split()[-5:]
     assert list(map(pids.index, pids)) == list(map(forks.index, forks))
