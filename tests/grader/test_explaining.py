@@ -30,7 +30,7 @@ from grader.protocol.wire import WIRE
 
 def function(source, label="course"):
     register(label, source := textwrap.dedent(source).strip("\n"))
-    exec(compile(source, label, "exec"), namespace := {})
+    exec(compile(source, label, "exec"), namespace := {"__name__": label})
     return namespace["f"]
 
 
