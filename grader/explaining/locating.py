@@ -10,7 +10,16 @@ from grader.checking.replay import Replay, Script, decode, outcome_of
 from grader.checking.values import printable
 from grader.inspection.faults import NAME, OPERATION, PLACE, RESULT, TYPE
 from grader.protocol.codec import Codec, Send, kind_of
-from grader.protocol.messages import Describe, Edits, ListEdits, Observe, Observed, Raised, Slip
+from grader.protocol.messages import (
+    Describe,
+    Edits,
+    Exhausted,
+    ListEdits,
+    Observe,
+    Observed,
+    Raised,
+    Slip,
+)
 from grader.protocol.plain import WireError
 from grader.protocol.stops import Stopped
 
@@ -106,7 +115,7 @@ def locate(
 ) -> list[Lead | None]:
     """A lead for each group of `wrong`, which holds the calls that fail in one way.
 
-    Code that loops is tried on only the shortest calls, so an edit must hold on the `untried` too.
+    Code that loops is tried on only the shortest calls, so its repair must hold on `untried` too.
     """
     groups = [[lab.run(script) for script in _spread(group)] for group in wrong]
     passing = [lab.run(script) for script in _spread(right)]
@@ -177,7 +186,8 @@ def _repairs(
         for index, group in list(unsolved.items()):
             runs = (*reversed(group), *passing)  # a longer call rules an edit out sooner
             trials = (is_repaired(number, run) for run in runs)
-            if all(trials) and all(lab.repairs(number, script) for script in untried):
+            further = untried if Exhausted in map(kind_of, group[0].replies) else []
+            if all(trials) and all(lab.repairs(number, script) for script in further):
                 yield index, Lead((cell, line), fault, number)
                 del unsolved[index]
 
