@@ -1,7 +1,9 @@
 """`python -m benchmarks.compare`: one class, graded by this grader and its peers."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 from pathlib import Path
+from statistics import fmean
 
 import click
 
@@ -19,6 +21,7 @@ from benchmarks.measure import CORES, SAMPLE_SECONDS, Cost, empty_folder, print_
 
 # Its first run finds nothing in its cache. A later one, as for late work, finds the first one's.
 FIRST, LATER = OURS = "bpe-grader, first run", "bpe-grader, later run"
+REPEATS = 2  # of both, on each side of a peer's run
 
 
 @click.command()
@@ -43,7 +46,8 @@ def compare(size: int, jobs: int, against: Sequence[str]) -> None:
     click.echo(
         f"\n{size} filled-in handouts, {len(wrong)} with mistakes; {len(course_tests())} tests; "
         f"{jobs} jobs. CPU time is the whole process tree's. Memory is the peak of that tree's "
-        f"PSS, sampled every {SAMPLE_SECONDS} s; per job, it is divided by {jobs}."
+        f"PSS, sampled every {SAMPLE_SECONDS} s; per job, it is divided by {jobs}. "
+        "This grader's figures are means."
     )
     header = ["grader", "wall s", "notebooks a minute", "CPU s", "CPU s a notebook"]
     header += ["peak MiB", "peak MiB a job", "CPU s elsewhere on the machine"]
@@ -64,15 +68,25 @@ def compare(size: int, jobs: int, against: Sequence[str]) -> None:
 def _grade_with_all(
     work: Path, size: int, jobs: int, peers: Sequence[str]
 ) -> tuple[dict[str, Cost], dict[str, Verdicts]]:
+    """The machine's speed drifts, so our short runs go before, between and after the peers'."""
     notebooks, costs, verdicts = write_class(work / "notebooks", size), {}, {}
-    empty_our_cache()
-    for name, folder in zip(OURS, ("first", "later")):
-        click.echo(f"Grading {size} with {name}", err=True)
-        costs[name], verdicts[name] = run_ours(notebooks, work / folder, jobs)
+    ours: dict[str, list[Cost]] = {name: [] for name in OURS}
+
+    def grade_with_ours() -> None:
+        for _ in range(REPEATS):
+            empty_our_cache()
+            for name, runs in ours.items():
+                click.echo(f"Grading {size} with {name}", err=True)
+                cost, verdicts[name] = run_ours(notebooks, work / f"{name} {len(runs)}", jobs)
+                runs.append(cost)
+
+    grade_with_ours()
     for name in dict.fromkeys(peers):
         click.echo(f"Grading {size} with {name}", err=True)
         costs[name], verdicts[name] = RUN_PEER[name](notebooks, work / name, jobs, course_tests())
-    return costs, verdicts
+        grade_with_ours()
+    means = {name: Cost(*map(fmean, zip(*map(astuple, runs)))) for name, runs in ours.items()}
+    return means | costs, verdicts
 
 
 def _row(name: str, cost: Cost, size: int, jobs: int) -> list[str]:

@@ -76,7 +76,6 @@ def _fork(
     try:
         libc.prctl(libc.PR_SET_PDEATHSIG, signal.SIGKILL)
         libc.run_as_batch()
-        gc.set_threshold(20_000)  # tests make few cycles
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to deal with
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # tests and mistakes may print
         outcome = work(job)

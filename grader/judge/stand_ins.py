@@ -18,7 +18,7 @@ from grader.protocol.stops import Stop, Stopped
 from grader.protocol.wire import WIRE, pack
 from grader.sandbox.calls import CallServer
 
-REMEMBERED_BYTES, ENTRY_BYTES = 8 * 2**20, 300  # in all, and what Python adds to each answer
+REMEMBERED_BYTES, ENTRY_BYTES = 4 * 2**20, 300  # in all, and what Python adds to each answer
 
 
 def may_stand_in(assignment: Assignment, helper: str, exercise: str) -> bool:
