@@ -122,9 +122,7 @@ def locate(
     leads = [_where_it_ended(lab, group[-1]) for group in groups]
     with suppress(Stopped):  # an edit ended the process, so go by what has been found
         raising = {lead.line for lead in leads if lead}
-        for index, lead in _repairs(
-            lab, groups, passing, _spread(untried, PROOF_SCRIPTS), raising, most_edits
-        ):
+        for index, lead in _repairs(lab, groups, passing, untried, raising, most_edits):
             leads[index] = lead
     return leads
 
@@ -186,7 +184,8 @@ def _repairs(
         for index, group in list(unsolved.items()):
             runs = (*reversed(group), *passing)  # a longer call rules an edit out sooner
             trials = (is_repaired(number, run) for run in runs)
-            further = untried if Exhausted in map(kind_of, group[0].replies) else []
+            loops = Exhausted in map(kind_of, group[0].replies)
+            further = _spread(untried, PROOF_SCRIPTS) if loops else []
             if all(trials) and all(lab.repairs(number, script) for script in further):
                 yield index, Lead((cell, line), fault, number)
                 del unsolved[index]

@@ -44,10 +44,10 @@ class Answer(NamedTuple):
 class RightFunctions:
     """Answers the calls of stand-ins. Right code makes the same calls, so it keeps the answers."""
 
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, earlier: "RightFunctions | None" = None) -> None:
         self.assignment = assignment
-        self._known: dict[bytes, Answer] = {}
-        self._room = REMEMBERED_BYTES
+        self._known: dict[bytes, Answer] = earlier._known if earlier else {}
+        self._room: int = earlier._room if earlier else REMEMBERED_BYTES
 
     def answer(self, request: bytes, names: Container[str]) -> Answer:
         """Raises `Stopped` unless this is a call of one of these names."""

@@ -82,8 +82,7 @@ class Suite:
                 test.cases, test.turn = new.cases, [(same[one], case) for one, case in new.turn]
         random.setstate(self._random_state)
         self.reference.start_afresh()
-        if not self.is_stateless:
-            self.right = RightFunctions(self.assignment)
+        self.right = RightFunctions(self.assignment, self.right if self.is_stateless else None)
         self._has_run = False
 
     def run(

@@ -55,25 +55,23 @@ class CachedReference:
     """The reference's replies, worked out once per class, unless they involve an object."""
 
     def __init__(self, load: Callable[[], Send]) -> None:
-        self._load, self._send, self._has_objects = load, load(), False
+        self._load, self._send, self._has_run = load, load(), False
         self._known: dict[bytes, tuple[bytes, float]] = {}
         self._seconds = 0.0
 
     def send(self, request: bytes) -> bytes:
         if not (known := self._known.get(request)):
-            started = time.process_time()
+            started, self._has_run = time.process_time(), True
             known = self._send(request), time.process_time() - started
             if is_plain(request, known[0]):
                 self._known[request] = known
-            else:
-                self._has_objects = True
         self._seconds += known[1]
         return known[0]
 
     def start_afresh(self) -> None:
-        """Its classes may keep something, such as a count, as the student's do."""
-        if self._has_objects:
-            self._send, self._has_objects = self._load(), False
+        """Its code may keep something, such as a count, as the student's may."""
+        if self._has_run:
+            self._send, self._has_run = self._load(), False
 
     def seconds(self) -> float:
         """The CPU time of all calls so far, as if none had been remembered."""
