@@ -150,6 +150,7 @@ def _conditions(node: ast.AST) -> list[ast.expr]:
     return []
 
 
+@functools.cache
 def _names(node: ast.AST, use: type[ast.expr_context]) -> set[str]:
     return {
         part.id for part in ast.walk(node) if isinstance(part, ast.Name) and type(part.ctx) is use

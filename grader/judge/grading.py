@@ -58,7 +58,11 @@ class Judge:
         self.stubs = read_stubs(assignment)
         self.suite = Suite(assignment, self.stubs, hidden)
         self.catalogue = Catalogue(assignment, rehearse(self.suite, cache), cache)
-        self._variables = Variables(assignment.root / "tests") if self.suite.is_stateless else None
+        self._variables = None  # unless a fork may grade several students
+        if self.suite.is_stateless:
+            variables = Variables(assignment.root / "tests")
+            if cache.remember("whether the state can be watched", variables.can_be_watched):
+                self._variables = variables
         self._cache, self.secrets = cache, [cache.folder]
         self.max_score = sum(test.points for test in self.suite.tests)
         self.by_hand = HandMarked(assignment, wanted=hidden)
@@ -153,9 +157,9 @@ class Judge:
         result.concerns = work.concerns + concerns
         if exercises and all(each.is_unanswered for each in exercises) and not result.concerns:
             result.concerns.append("No exercise is answered. Is it the untouched handout?")
-        if variables := self._variables:
+        if self._variables:
             self.suite.end_fixtures()
-            self._left_no_trace = variables.are_all_the_state and variables.are_unchanged()
+            self._left_no_trace = self._variables.are_unchanged()
         return result
 
     def _test(

@@ -5,20 +5,20 @@ import pickle
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
 from grader.answers.statements import imported_modules
-from grader.course.source import parse, source_text
+from grader.course.source import parse
 from grader.system.packages import modules_under
 
+MOST_BYTES = 10**7  # a new fork is quicker than a look at more
 # These have no setting or cache that a test could leave changed, by failing halfway, say.
 _WITHOUT_STATE = """__future__ bisect collections copy dataclasses enum fractions heapq hypothesis
     itertools json math operator pytest re statistics string textwrap typing unicodedata"""
 _FOR_ARRAYS = {"numpy", "pandas"}  # they have, but each goes by one of these words
-_THEIR_STATE = re.compile(r"random|\.sample\(|seterr|set_|option")
+_THEIR_STATE = re.compile(rb"random|\.sample\(|seterr|set_|option")
 
 
 class Variables:
@@ -31,16 +31,15 @@ class Variables:
     def are_unchanged(self) -> bool:
         return self._values() == self._before
 
-    @cached_property
-    def are_all_the_state(self) -> bool:
-        """Not if the tests import `os`, say, and so may change the working folder."""
+    def can_be_watched(self) -> bool:
+        """Not if the tests import `os`, say, and so may change the working folder unseen."""
         paths = [Path(str(module.__file__)) for module in self._modules.values()]
-        imported = {
-            name.partition(".")[0] for path in paths for name in imported_modules(parse(path))
-        }
-        if not any(_THEIR_STATE.search(source_text(path)) for path in paths):
+        modules = (name for path in paths for name in imported_modules(parse(path)))
+        imported = {name.partition(".")[0] for name in modules}
+        if not any(_THEIR_STATE.search(path.read_bytes()) for path in paths):
             imported -= _FOR_ARRAYS
-        return imported <= {*_WITHOUT_STATE.split(), *self._modules}
+        size = sum(len(value) for value in self._before if isinstance(value, bytes))
+        return imported <= {*_WITHOUT_STATE.split(), *self._modules} and size < MOST_BYTES
 
     def _values(self) -> list[object]:
         values: list[object] = []
