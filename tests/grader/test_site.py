@@ -109,8 +109,12 @@ def run_all(page):
     return summary.inner_text()
 
 
-def download(page, path):
+def wait_until_saved(page):
     expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)  # nobody pressed "save"
+
+
+def download(page, path):
+    wait_until_saved(page)
     with page.expect_download() as started:
         menu(page, "File", "Download")
     started.value.save_as(path)
@@ -218,6 +222,7 @@ def test_an_upload_replaces_the_open_notebook_and_keeps_the_work_in_it(visit, pa
 def test_an_older_tab_cannot_overwrite_a_newer_one(visit, tmp_path):
     first = visit("weather")
     type_over(cell(first, "def mean("), "# from the first tab")
+    wait_until_saved(first)  # a headless tab never loses the focus, which would save it at once
     second = visit("weather")
     expect(cell(second, "# from the first tab")).to_be_attached()
     type_over(cell(second, "class Station"), "# from the second tab")
