@@ -1,6 +1,7 @@
 """Grade the submissions that have changed, and save each result as it arrives."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -72,7 +73,7 @@ def grade_and_save(
             else:
                 yield submission.student, work.files
 
-    with open_judge(assignment, hidden=True, version=version) as judge:
+    with open_judge(assignment, hidden=True, version=version) as judge, ExitStack() as stack:
         if secrets is not None and not scheduler:
             judge.require_confinement(secrets)
         judge.require_full_marks_for_the_reference()
@@ -81,7 +82,8 @@ def grade_and_save(
 
             results = grade_on_cluster(scheduler, judge, readable(), secrets)
         else:
-            results = judge.grade_all(readable(), jobs)
+            # If saving fails, the forks must end before the kernels that they wait for.
+            results = stack.enter_context(closing(judge.grade_all(readable(), jobs)))
         for result in chain(results, ungradable):
             work = reading.pop(result.student)
             result.notes = result.notes + work.notes

@@ -6,7 +6,7 @@ import resource
 import signal
 import time
 import traceback
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from operator import attrgetter
 from pathlib import Path
 
@@ -92,7 +92,9 @@ class Judge:
         (result,) = self.grade_all([(student, files, chosen)], jobs=1)
         return result
 
-    def grade_all(self, submissions: Iterable[Job], jobs: int | None = None) -> Iterator[Result]:
+    def grade_all(
+        self, submissions: Iterable[Job], jobs: int | None = None
+    ) -> Generator[Result, None, None]:
         """Each student's result, as they finish. It forks, so run no threads meanwhile."""
         died = "The grader's process died, perhaps for lack of memory. Grade it again."
         for (student, *_), result in in_forks(

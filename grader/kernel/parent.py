@@ -34,7 +34,7 @@ LOOK_SECONDS = 0.1  # between looks at the judge, and for kernels that have ende
 
 
 def main() -> None:
-    """Fork kernels until the judge's end of standard input closes, then leave nothing behind."""
+    """Fork kernels until standard input has a message or closes, then leave nothing behind."""
     settings = json.loads(sys.argv.pop())
     folder, requests = Path(settings["folder"]), socket.socket(fileno=settings["requests"])
     kernels: set[int] = set()

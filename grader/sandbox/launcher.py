@@ -98,5 +98,5 @@ class Launcher:
 
     def close(self) -> None:
         """End the parent, and with it every kernel."""
-        self._process.communicate()
+        self._process.communicate(b"end")  # closing alone is not seen while a fork has the pipe
         self._requests.close()  # only now: a parent that is still warming up will write to it

@@ -15,6 +15,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import toy
 from classes import COURSE, HALF_RIGHT, RIGHT, put, table, tree
 from support import notebook, run_grader
 
@@ -137,6 +138,23 @@ def test_a_stopped_run_is_finished_by_the_same_command(unbroken):
     next(folder.glob("out/students/*/result.json")).write_bytes(b"")
     assert "unchanged 0" not in grade(folder).stdout
     assert tree(folder / "out") == expected
+
+
+def test_a_result_that_cannot_be_saved_ends_the_run_while_forks_wait(tmp_path):
+    hidden = """import pytest
+@pytest.mark.points(1)
+def test_more(student):
+    "With a hidden test, the forks are kept."
+    assert student.double([3]) == [6]"""
+    files = {f"class/{name}.ipynb": toy.RIGHT for name in "abcdefgh"}
+    toy.write_course(tmp_path, files | {"tests/hidden/toy/test_double.py": hidden})
+    command = [sys.executable, "-P", "-m", "grader", "grade", "toy", "--out", "out", "--no-sandbox"]
+    subprocess.run([*command, "class/a.ipynb"], cwd=tmp_path, check=True)
+    (tmp_path / "out/students/d/result.json").mkdir(parents=True)
+    ended = subprocess.run(
+        [*command, "class", "--jobs", "2"], cwd=tmp_path, capture_output=True, timeout=120
+    )
+    assert ended.returncode == 2 and ended.stderr.startswith(b"Error: Could not write")
 
 
 def test_ctrl_c_while_a_notebook_runs_is_not_taken_for_a_dead_kernel():
