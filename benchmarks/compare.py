@@ -77,7 +77,8 @@ def _grade_with_all(
             empty_our_cache()
             for name, runs in ours.items():
                 click.echo(f"Grading {size} with {name}", err=True)
-                cost, verdicts[name] = run_ours(notebooks, work / f"{name} {len(runs)}", jobs)
+                label = f"{name} {len(runs) + 1}" if runs else name  # each must agree
+                cost, verdicts[label] = run_ours(notebooks, work / label, jobs)
                 runs.append(cost)
 
     grade_with_ours()
