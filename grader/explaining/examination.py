@@ -116,13 +116,12 @@ class Examination:
         by_kind: dict[object, list[Script]] = defaultdict(list)
         right, faults = [], []  # each script up to its first wrong reply; the rest may only follow
         for script, replies in self.tried:
-            if not (reply := self.lab.first_wrong(script, replies)):
+            if (count := self.lab.right_replies(script, replies)) == len(replies):
                 right.append(script)
             elif script[-1].test in failed:
-                outcome = self._outcome(reply)
+                outcome = self._outcome(replies[count])
                 by_kind[outcome.exception or outcome.digest == "Exhausted"].append(script)
-                length = self.lab.right_replies(script, replies) + 1
-                faults.append((script[:length], reply))
+                faults.append((script[: count + 1], replies[count]))
         if not (wrong := sorted(by_kind.values(), key=len, reverse=True)):
             return []
 

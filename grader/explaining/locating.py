@@ -167,6 +167,14 @@ def _repairs(
         was_cut_short = kind_of(run.replies[-1]) is Raised
         return lab.repairs(number, run.script, max(run.steps, STEPS_AFTER_ERROR * was_cut_short))
 
+    def mends(number: int, group: list[Run]) -> bool:
+        runs = (*reversed(group), *passing)  # a longer call rules an edit out sooner
+        if not all(is_repaired(number, run) for run in runs):
+            return False
+        loops = Exhausted in map(kind_of, group[0].replies)
+        further = _spread(untried, PROOF_SCRIPTS) if loops else []
+        return all(lab.repairs(number, script) for script in further)
+
     # Beside a wider failure, almost any edit may happen to mend a call or two.
     unsolved = {
         index: group
@@ -182,11 +190,7 @@ def _repairs(
     for number in sorted(worth_trying, key=priority)[:most_edits]:
         cell, line, fault = edits[number]
         for index, group in list(unsolved.items()):
-            runs = (*reversed(group), *passing)  # a longer call rules an edit out sooner
-            trials = (is_repaired(number, run) for run in runs)
-            loops = Exhausted in map(kind_of, group[0].replies)
-            further = _spread(untried, PROOF_SCRIPTS) if loops else []
-            if all(trials) and all(lab.repairs(number, script) for script in further):
+            if mends(number, group):
                 yield index, Lead((cell, line), fault, number)
                 del unsolved[index]
 

@@ -44,10 +44,17 @@ class Answer(NamedTuple):
 class RightFunctions:
     """Answers the calls of stand-ins. Right code makes the same calls, so it keeps the answers."""
 
-    def __init__(self, assignment: Assignment, earlier: "RightFunctions | None" = None) -> None:
+    def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
-        self._known: dict[bytes, Answer] = earlier._known if earlier else {}
-        self._room: int = earlier._room if earlier else REMEMBERED_BYTES
+        self.start_afresh(keeps_answers=False)
+
+    def start_afresh(self, keeps_answers: bool) -> None:
+        """The code is loaded again when it is next needed, since it may keep something."""
+        for loaded in ("_reference", "_alternatives"):
+            vars(self).pop(loaded, None)
+        if not keeps_answers:
+            self._known: dict[bytes, Answer] = {}
+            self._room = REMEMBERED_BYTES
 
     def answer(self, request: bytes, names: Container[str]) -> Answer:
         """Raises `Stopped` unless this is a call of one of these names."""

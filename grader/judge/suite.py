@@ -82,7 +82,7 @@ class Suite:
                 test.cases, test.turn = new.cases, [(same[one], case) for one, case in new.turn]
         random.setstate(self._random_state)
         self.reference.start_afresh()
-        self.right = RightFunctions(self.assignment, self.right if self.is_stateless else None)
+        self.right.start_afresh(keeps_answers=self.is_stateless)
         self._has_run = False
 
     def run(

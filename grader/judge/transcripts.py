@@ -1,6 +1,7 @@
 """Passing a test without running its body, when the student's replies are the reference's."""
 
 import sys
+from collections import deque
 from collections.abc import Callable
 from itertools import starmap
 from typing import Any, NamedTuple
@@ -41,7 +42,7 @@ class Transcript(NamedTuple):
             link.result_types |= self.endings[reply]
             return
         exchanges = [*start, (last_request, reply)]
-        passed = _resume(link, run, list(exchanges))
+        passed = _resume(link, run, exchanges)
         # Another right answer, such as a Counter for a dict. The next student may give it too.
         if passed and passed.exchanges == exchanges and len(self.endings) < MOST_ENDINGS:
             self.endings.update(each for each in passed.endings.items() if len(each[0]) < LONGEST)
@@ -55,14 +56,15 @@ def _reply(link: Link, request: bytes) -> bytes | BaseException:
 
 
 def _resume(
-    link: Link, run: Run, received: list[tuple[bytes, bytes | BaseException]]
+    link: Link, run: Run, exchanges: list[tuple[bytes, bytes | BaseException]]
 ) -> Transcript | None:
     """Run a body whose first requests have been answered already."""
+    received = deque(exchanges)
 
     def send(request: bytes) -> bytes:
         if not (received and received[0][0] == request):
             return live(request)
-        if isinstance(reply := received.pop(0)[1], BaseException):
+        if isinstance(reply := received.popleft()[1], BaseException):
             raise reply
         return reply
 

@@ -103,7 +103,7 @@ class NotebookRun:
             keeps_outputs=self.answers is not None,
             answers=[index for index, cell in enumerate(self.cells) if cell.label in labels],
         )
-        self._place, self._started = None, 0
+        self._place = None
         kernel.allow(START_SECONDS)
         try:
             outputs = execute(kernel, order, self._follow(kernel))
@@ -133,7 +133,8 @@ class NotebookRun:
         """Follow the kernel from statement to statement. Raises `Stopped` short of the end."""
         budget = self.assignment.limits.top_level_seconds
         # An honest kernel keeps well within these.
-        room, counts = 3 * MOST_BYTES * (self.answers is not None), [0] * len(self.cells)
+        room = 3 * MOST_BYTES * (self.answers is not None)
+        counts = dict.fromkeys(range(len(self.cells)), 0)
         while len(self.skipped) < MOST_SKIPPED:
             match kernel.receive_message(kernel.control):
                 case Starting(where, allowance):
@@ -145,9 +146,7 @@ class NotebookRun:
                     self.skipped[self._checked(where)] = skip
                 case Exhausted() if self._place:
                     self._give_up(self._place, kernel, Stopped(Stop.TOO_SLOW))
-                case Shown(cell, kind, content) as shown if kind in KINDS and 0 <= cell < len(
-                    counts
-                ):
+                case Shown(cell, kind, content) as shown if kind in KINDS and cell in counts:
                     room, counts[cell] = room - len(content), counts[cell] + 1
                     if room > 0 and counts[cell] <= 3 * MOST_IN_A_CELL:
                         yield shown
